@@ -1,0 +1,25 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test lint training-setup
+
+.venv/ready: pyproject.toml requirements.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --requirement requirements.txt
+	$(BIN)/pip install --quiet --no-deps --editable .
+	touch $@
+
+demo: .venv/ready
+	$(BIN)/triglyph detect docs/example.jpg --overlays build/demo --masks build/demo/masks -o build/demo/lines.jsonl
+	@echo "The overlay, the mask and the lines are in build/demo."
+
+test: .venv/ready
+	$(BIN)/pytest -q
+
+lint: .venv/ready
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+training-setup: .venv/ready
+	$(BIN)/pip install --quiet --requirement training/requirements.txt

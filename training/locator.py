@@ -1,0 +1,72 @@
+"""Fit the locator on real and synthetic crops."""
+
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch.nn import functional
+
+from training import sources
+from training.network import Network, fit
+from triglyph.learning.crops import Jitter, random_crop
+from triglyph.learning.layers import LOCATOR
+from triglyph.learning.targets import Example, Targets
+from triglyph.stages import maps
+
+SIDE, BATCH = 256, 16
+# For each source: its share of the crops, and its jitter.
+MIX = {
+    "curved": (0.33, Jitter()),
+    "bilingual": (0.14, Jitter(on_text=0.55, turn=0.2)),
+    "scene": (0.035, Jitter()),
+    "strokes": (0.075, Jitter()),
+    "web": (0.06, Jitter(turn=0.03)),
+    "forms": (0.05, Jitter(zoom=0.25, turn=0.04, recolour=0.15)),
+    "textless": (0.04, Jitter()),
+    "synthetic": (0.27, Jitter(zoom=0.25, turn=0.03, on_text=0.5)),
+}
+
+
+def locator_loss(answer: torch.Tensor, stacked: torch.Tensor) -> torch.Tensor:
+    """The losses of the core (entropy and Dice), the ink, the height and the direction."""
+    targets = Targets(*stacked.unbind(1))
+    core, ink = functional.pixel_shuffle(answer[:, : maps.LOG_HEIGHT], 2).unbind(1)
+    entropy = functional.binary_cross_entropy_with_logits
+    found = torch.sigmoid(core) * targets.core_weight
+    on_core = targets.core * targets.core_weight
+    dice = 1 - 2 * (found * targets.core).sum() / ((found * torch.sigmoid(core) + on_core * targets.core).sum() + 1)
+    weight = functional.avg_pool2d(on_core[:, None], 2)
+    wanted = functional.avg_pool2d(stacked[:, -3:] * on_core[:, None], 2) / weight.clamp(min=1e-6)
+    error = ((answer[:, maps.LOG_HEIGHT :] / maps.GEOMETRY_GAIN - wanted).abs() * weight).sum((0, 2, 3))
+    error = error / (weight.sum() + 1)
+    core_loss = 5 * entropy(core, targets.core, targets.core_weight)
+    ink_loss = 4 * entropy(ink, targets.ink, targets.ink_weight)
+    return torch.stack([core_loss, dice, ink_loss, 0.7 * error[0], 0.2 * error[1:].sum()])
+
+
+def load_examples(data: Path, work: Path) -> dict[str, list[Example]]:
+    examples = {name: sources.load_real(data, work, name) for name in sources.REAL_SETS}
+    return examples | {"synthetic": [sources.load_example(*row) for row in sources.synthetic_rows(work)]}
+
+
+def draw_batch(rng: np.random.Generator, examples: dict[str, list[Example]]) -> tuple[np.ndarray, np.ndarray]:
+    crops = []
+    for name in rng.choice(list(MIX), BATCH, p=[share for share, _ in MIX.values()]):
+        example = examples[name][rng.integers(len(examples[name]))]
+        scale = min(1.0, 680 / max(example.image.shape))
+        crops.append(random_crop(rng, example, SIDE, scale, MIX[name][1]))
+    pixels, targets = zip(*crops, strict=True)
+    return np.stack(pixels), np.stack(targets)
+
+
+def fit_locator(examples: dict[str, list[Example]], work: Path, steps: int, seed: int) -> Network:
+    torch.manual_seed(seed)
+    network = Network(LOCATOR)
+    torch.nn.init.constant_(network.convolutions[-1].bias[: maps.LOG_HEIGHT], -3)
+
+    def batch_loss(rng: np.random.Generator) -> torch.Tensor:
+        pixels, targets = map(torch.from_numpy, draw_batch(rng, examples))
+        return locator_loss(network(pixels), targets)
+
+    fit(network, batch_loss, steps, work / "locator.pt", seed)
+    return network

@@ -1,0 +1,1 @@
+"""Synthetic text in many scripts, with exact words, characters and stroke masks."""

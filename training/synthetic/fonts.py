@@ -1,0 +1,50 @@
+"""The open fonts of each script, from the Debian packages in `training/fonts.txt`."""
+
+from functools import cache
+from pathlib import Path
+
+FONT_ROOT = Path("/usr/share/fonts")
+
+_EUROPEAN = [
+    "dejavu/DejaVuS*", "liberation2/*", "roboto/**/Roboto*", "open-sans/*", "freefont/*", "urw-base35/Nimbus*.otf",
+    "urw-base35/C059*.otf", "urw-base35/URW*.otf", "urw-base35/P052*.otf", "noto/NotoSerifDisplay-*", "play/*",
+]  # fmt: skip
+_DISPLAY = [
+    "bebas-neue/*", "comic-neue/*", "dancingscript/*", "ebgaramond/EBGaramond??-[RIB]*", "kaushanscript/*",
+    "league-spartan/*", "lobster/*", "ocr-b/OCRB.otf", "yanone-kaffeesatz/*", "blankenburg/*", "breip/*",
+    "comfortaa/*", "firacode/*", "humor-sans/*", "lato/*", "leckerli-one/*", "quicksand/*", "urw-base35/Z003*.otf",
+]  # fmt: skip
+_NOTO_CJK = ["noto/NotoSansCJK-Bold*", "noto/NotoSansCJK-*", "noto/NotoSerifCJK-*"]
+
+# Each pattern is one family; families are drawn evenly, however many styles they have.
+TRAINING_FAMILIES = {
+    "latin": _EUROPEAN + _EUROPEAN[:6] + _DISPLAY,
+    "cyrillic": _EUROPEAN,
+    "chinese": [*_NOTO_CJK, "arphic/ukai*", "wqy/wqy-zenhei*"],
+    "japanese": [*_NOTO_CJK, "ipafont-gothic/*"],
+    "korean": [*_NOTO_CJK, "nanum/NanumSquare*", "nanum/NanumMyeongjo*"],
+    "arabic": ["noto/NotoKufiArabic*", "noto/NotoSansArabic*", "fonts-hosny-amiri/Amiri-*"],
+    "devanagari": ["noto/NotoSansDevanagari*", "noto/NotoSerifDevanagari*"],
+    "hebrew": ["noto/NotoSansHebrew*", "noto/NotoSerifHebrew*"],
+    "thai": ["noto/Noto*Thai-*"],
+    "symbols": ["dejavu/DejaVuSans.ttf"],
+}
+# Never trained on, so that the benchmarks measure unseen fonts.
+UNSEEN_FAMILIES = {
+    "latin": ["cabin/*", "cantarell/*", "vollkorn/*", "tuffy/*.ttf", "oxygen/*"],
+    "cyrillic": ["vollkorn/*", "cantarell/*"],
+    "chinese": ["wqy/wqy-microhei*", "arphic/uming*"],
+    "japanese": ["ipafont-mincho/*"],
+    "korean": ["nanum/NanumBarunGothic*"],
+    "arabic": ["noto/NotoNaskhArabic*"],
+    "devanagari": ["lohit-devanagari/*"],
+    "symbols": ["dejavu/DejaVuSans.ttf"],
+}
+
+
+@cache
+def font_files(family: str) -> list[Path]:
+    files = sorted(path for path in FONT_ROOT.glob(f"*type/{family}") if path.suffix in {".ttf", ".otf", ".ttc"})
+    if not files:
+        raise SystemExit(f"No font matches {family}: install the Debian packages in training/fonts.txt.")
+    return files
