@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-_LARGEST_LOG_RATE = 50.0  # f is 1 long before this; it keeps exp finite
+LARGEST_LOG_RATE = 50.0  # f is 1 long before this; it keeps exp finite
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,17 +16,28 @@ class Mixture:
     log_variances: np.ndarray  # (K, features)
     log_beta: float
 
+    @property
+    def log_weights(self) -> np.ndarray:
+        return self.weight_logits - np.logaddexp.reduce(self.weight_logits)
+
 
 def log_terms(mixture: Mixture, features: np.ndarray) -> np.ndarray:
     """log(w_k N_k(x)) as (samples, K), for (samples, features)."""
-    log_weights = mixture.weight_logits - np.logaddexp.reduce(mixture.weight_logits)
     precisions = np.exp(-mixture.log_variances)
-    offsets = log_weights - 0.5 * (mixture.log_variances + np.log(2 * np.pi)).sum(axis=1)
+    offsets = mixture.log_weights - 0.5 * (mixture.log_variances + np.log(2 * np.pi)).sum(axis=1)
     distances = [np.square(features - mean) @ row for mean, row in zip(mixture.means, precisions, strict=True)]
     return offsets - 0.5 * np.stack(distances, axis=1)
 
 
+def log_rate(mixture: Mixture, features: np.ndarray) -> np.ndarray:
+    """log(βp) for each row. It ranks samples as f does, and still tells them apart where f rounds to 0 or 1."""
+    return mixture.log_beta + np.logaddexp.reduce(log_terms(mixture, features), axis=1)
+
+
+def f_of_log_rate(log_rates: np.ndarray) -> np.ndarray:
+    return -np.expm1(-np.exp(np.minimum(log_rates, LARGEST_LOG_RATE)))
+
+
 def pseudo_probability(mixture: Mixture, features: np.ndarray) -> np.ndarray:
     """f for each row of (samples, features)."""
-    rates = np.exp(np.minimum(mixture.log_beta + log_terms(mixture, features), _LARGEST_LOG_RATE))
-    return -np.expm1(-rates.sum(axis=1))
+    return f_of_log_rate(log_rate(mixture, features))

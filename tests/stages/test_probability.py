@@ -1,0 +1,20 @@
+import numpy as np
+from scipy.stats import multivariate_normal
+
+from triglyph.stages.probability import Mixture, log_rate, pseudo_probability
+
+MEANS, VARIANCES = np.array([[0.0, 1], [2, -1]]), np.array([[1, 0.5], [2, 3]])
+
+
+def test_f_is_equation_5():
+    features = np.random.default_rng(0).normal(size=(20, 2))
+    first, second = (multivariate_normal(m, v).pdf(features) for m, v in zip(MEANS, VARIANCES, strict=True))
+    mixture = Mixture(np.log([1, 3]), MEANS, np.log(VARIANCES), np.log(7))
+    np.testing.assert_allclose(pseudo_probability(mixture, features), 1 - np.exp(-7 * (first + 3 * second) / 4))
+
+
+def test_extremes_saturate_and_stay_ranked():
+    mixture, features = Mixture(np.zeros(2), MEANS, np.log(VARIANCES), 900.0), np.array([[0, 0], [1e3, 0], [1e4, 0]])
+    assert pseudo_probability(mixture, features).tolist() == [1, 0, 0]
+    assert (np.diff(log_rate(mixture, features)) < 0).all()
+    assert pseudo_probability(mixture, np.empty((0, 2))).shape == (0,)
