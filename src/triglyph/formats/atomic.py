@@ -1,12 +1,10 @@
 """Write files so that a reader, or a run that resumes, finds each one whole or not at all."""
 
 import os
-import secrets
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-
-PARTIAL_FILES = ".triglyph-*.partial"
 
 
 @contextmanager
@@ -17,8 +15,10 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
         yield path
         return
     path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(PARTIAL_FILES.replace("*", secrets.token_hex(8)))
+    # The name is repeatable, so that the next attempt clears what a killed one left.
+    partial = path.with_name(f".{path.name[:40]}.{zlib.crc32(os.fsencode(path.name)):08x}.partial")
     try:
+        partial.unlink(missing_ok=True)
         yield partial
         partial.replace(path)
     except OSError as error:

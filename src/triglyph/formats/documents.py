@@ -57,7 +57,10 @@ def as_displayed(image: Image.Image, *, in_place: bool = False) -> Image.Image:
         image.load()
     if image.getexif().get(ExifTags.Base.Orientation, 1) == 1:
         return image
-    return ImageOps.exif_transpose(image, in_place=in_place) or image
+    if not in_place:
+        return ImageOps.exif_transpose(image)
+    ImageOps.exif_transpose(image, in_place=True)
+    return image
 
 
 @contextmanager

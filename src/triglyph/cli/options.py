@@ -1,0 +1,22 @@
+"""Arguments and options that several commands share. Each command gives the default."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+def _check_threshold(value: float) -> float:
+    if not 0 < value < 1:
+        raise typer.BadParameter("must be above 0 and below 1")
+    return value
+
+
+Paths = Annotated[list[Path], typer.Argument(help="Images, PDFs, or folders to search.", readable=False)]
+Model = Annotated[str, typer.Option(help="`default`, `paper` or a model file.")]
+Threshold = Annotated[float, typer.Option(callback=_check_threshold, help="Between 0 and 1. Lower finds more.")]
+Workers = Annotated[int | None, typer.Option(min=1, help="Files to work on at once.", show_default="all cores")]
+Resume = Annotated[bool, typer.Option("--resume", help="Finish an interrupted run of the same command.")]
+Scheduler = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Run on a Dask cluster whose workers see the same paths.")
+]
