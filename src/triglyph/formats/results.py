@@ -1,0 +1,78 @@
+"""Triglyph's own JSON: one line for each image or page, as `result.schema.json` describes."""
+
+import json
+from collections.abc import Iterator
+from itertools import accumulate, pairwise
+from pathlib import Path
+
+import numpy as np
+
+from triglyph.formats import rle
+from triglyph.formats.fields import blame, rounded, to_json, to_points
+from triglyph.formats.limits import check_size
+from triglyph.result import Line, Result
+
+VERSION = 1
+SCHEMA_PATH = Path(__file__).with_name("result.schema.json")
+
+
+def _line_fields(line: Line) -> dict:
+    characters = rounded(line.character_polygons)
+    spans = pairwise([*line.word_starts, len(characters)])
+    fields = {"polygon": rounded(line.polygon), "score": round(float(line.score), 4)}
+    if line.text is not None or line.confidence is not None:
+        fields |= {"text": line.text, "confidence": line.confidence and round(float(line.confidence), 4)}
+    words = zip(line.word_polygons, spans, strict=True)
+    return fields | {"words": [{"polygon": rounded(p), "characters": characters[a:b]} for p, (a, b) in words]}
+
+
+def record(result: Result, name: str) -> str:
+    image = {"source": name, "page": result.page, "width": result.width, "height": result.height}
+    lines = [_line_fields(line) for line in result.lines]
+    return to_json({"version": VERSION, **image, "lines": lines, "mask": rle.encode(result.mask)}) + "\n"
+
+
+def _band(values: list) -> np.ndarray:
+    points = to_points(values).astype(np.float32)
+    if len(points) < 4 or len(points) % 2:
+        raise ValueError("a polygon takes an even number of points, four or more")
+    return points
+
+
+def _line(fields: dict) -> Line:
+    words, text, confidence = fields["words"], fields.get("text"), fields.get("confidence")
+    characters = [character for word in words for character in word["characters"]]
+    polygons = np.array(characters, np.float32).reshape(len(characters), 4, 2)
+    if not np.isfinite(polygons).all():
+        raise ValueError("a character's corners must be numbers")
+    return Line(
+        polygon=_band(fields["polygon"]),
+        score=float(fields["score"]),
+        character_polygons=polygons,
+        word_polygons=tuple(_band(word["polygon"]) for word in words),
+        word_starts=tuple(accumulate((len(word["characters"]) for word in words), initial=0))[:-1],
+        text=None if text is None else str(text),
+        confidence=None if confidence is None else float(confidence),
+    )
+
+
+def _load(row: bytes) -> tuple[str, Result]:
+    fields = json.loads(row)
+    if fields["version"] != VERSION:
+        raise ValueError(f"this result has version {fields['version']!r}, and this release reads version {VERSION}")
+    height, width = int(fields["height"]), int(fields["width"])
+    check_size(width, height)
+    if fields["mask"]["size"] != [height, width]:
+        raise ValueError("the mask is not the size of its image")
+    lines = tuple(map(_line, fields["lines"]))
+    return str(fields["source"]), Result(lines, rle.decode(fields["mask"]), int(fields["page"]))
+
+
+def read_results(path: str | Path) -> Iterator[tuple[str, Result]]:
+    """Each record's source and result, one at a time."""
+    with Path(path).open("rb") as rows:
+        for number, row in enumerate(rows, 1):
+            if row.strip():
+                with blame(Path(path), number):
+                    loaded = _load(row)
+                yield loaded
