@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import NamedTuple
 
 import numpy as np
 from PIL import Image
@@ -12,6 +13,18 @@ from triglyph.formats.documents import Document, FileSource, PillowDocument, as_
 from triglyph.formats.pixels import flatten_array, flatten_image
 
 ImageSource = FileSource | Image.Image | np.ndarray
+
+# What counts as an image when a folder is searched. A file's content, not its name, decides how it is read.
+IMAGE_SUFFIXES = frozenset(
+    {".jpg", ".jpeg", ".jpe", ".jfif", ".mpo", ".png", ".apng", ".gif", ".bmp", ".webp", ".tif", ".tiff", ".avif"}
+    | {".avifs", ".heic", ".heif", ".hif", ".jp2", ".j2k", ".pbm", ".pgm", ".ppm", ".pnm", ".pdf"}
+)
+
+
+class Page(NamedTuple):
+    pixels: np.ndarray
+    number: int  # from 1
+    total: int
 
 
 def read_image(source: ImageSource) -> np.ndarray:
@@ -29,28 +42,34 @@ def read_image(source: ImageSource) -> np.ndarray:
 
 def read_pages(source: ImageSource) -> Iterator[np.ndarray]:
     """Each page of a document, or frame of an animation, as displayed. One is decoded at a time."""
+    for page in numbered_pages(source):
+        yield page.pixels
+
+
+def numbered_pages(source: ImageSource) -> Iterator[Page]:
     if isinstance(source, Image.Image) and getattr(source, "is_animated", False):
-        yield from _read_frames(source)
+        yield from _numbered_frames(source)
     elif isinstance(source, Image.Image | np.ndarray):
-        yield read_image(source)
+        yield Page(read_image(source), 1, 1)
     else:
         with _opened(source) as document:
-            for index in range(len(document) - 1):
-                yield _read_page(document, index)
-            last = _read_page(document, len(document) - 1)
+            total = len(document)
+            for number in range(1, total):
+                yield Page(_read_page(document, number - 1), number, total)
+            last = Page(_read_page(document, total - 1), total, total)
         del document  # free the decoder's copy before the caller starts work
         yield last
 
 
-def _read_frames(image: Image.Image) -> Iterator[np.ndarray]:
+def _numbered_frames(image: Image.Image) -> Iterator[Page]:
     position = image.tell()
     with decoding():
-        document = PillowDocument(image)
+        frames = PillowDocument(image).frames
     try:
-        for index in range(len(document)):
+        for number, frame in enumerate(frames, 1):
             with decoding():
-                image.seek(document.frames[index])
-            yield read_image(image)
+                image.seek(frame)
+            yield Page(read_image(image), number, len(frames))
     finally:
         with decoding():
             image.seek(position)
