@@ -8,7 +8,8 @@ from pathlib import Path
 from triglyph.errors import LabelError
 from triglyph.formats import coco, icdar, labelme, paddle
 from triglyph.formats.fields import Document, Entry
-from triglyph.formats.matching import IMAGE_SUFFIXES, NameIndex
+from triglyph.formats.images import IMAGE_SUFFIXES
+from triglyph.formats.matching import NameIndex
 from triglyph.labelled import LabelledImage, Region
 
 MASK_FOLDER = "masks"

@@ -7,25 +7,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Generic, TypeVar
 
-IMAGE_SUFFIXES = {
-    ".jpg",
-    ".jpeg",
-    ".png",
-    ".webp",
-    ".tif",
-    ".tiff",
-    ".gif",
-    ".bmp",
-    ".avif",
-    ".heic",
-    ".heif",
-    ".jfif",
-    ".jp2",
-    ".ppm",
-    ".pgm",
-    ".pbm",
-    ".pdf",
-}
+from triglyph.formats.images import IMAGE_SUFFIXES
+
 Value = TypeVar("Value")
 _ICDAR_PREFIX = re.compile("^(gt|res)_")
 

@@ -1,7 +1,9 @@
 """Triglyph's own JSON: one line for each image or page, as `result.schema.json` describes."""
 
 import json
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import accumulate, pairwise
 from pathlib import Path
 
@@ -14,6 +16,7 @@ from triglyph.result import Line, Result
 
 VERSION = 1
 SCHEMA_PATH = Path(__file__).with_name("result.schema.json")
+_OPENING = re.compile(rb'\{\s*"version":\s*\d+,\s*"source"')
 
 
 def _line_fields(line: Line) -> dict:
@@ -56,23 +59,48 @@ def _line(fields: dict) -> Line:
     )
 
 
-def _load(row: bytes) -> tuple[str, Result]:
-    fields = json.loads(row)
+def _load(fields: dict) -> Result:
     if fields["version"] != VERSION:
         raise ValueError(f"this result has version {fields['version']!r}, and this release reads version {VERSION}")
     height, width = int(fields["height"]), int(fields["width"])
     check_size(width, height)
     if fields["mask"]["size"] != [height, width]:
         raise ValueError("the mask is not the size of its image")
-    lines = tuple(map(_line, fields["lines"]))
-    return str(fields["source"]), Result(lines, rle.decode(fields["mask"]), int(fields["page"]))
+    return Result(tuple(map(_line, fields["lines"])), rle.decode(fields["mask"]), int(fields["page"]))
+
+
+def _rows(path: Path) -> Iterator[tuple[int, int, str, dict]]:
+    """Each record's line number, offset, source and fields."""
+    with path.open("rb") as file:
+        for number, row in enumerate(file, 1):
+            if row.strip():
+                with blame(path, number):
+                    fields = json.loads(row)
+                    source = str(fields["source"])
+                yield number, file.tell() - len(row) if file.seekable() else 0, source, fields
 
 
 def read_results(path: str | Path) -> Iterator[tuple[str, Result]]:
     """Each record's source and result, one at a time."""
-    with Path(path).open("rb") as rows:
-        for number, row in enumerate(rows, 1):
-            if row.strip():
-                with blame(Path(path), number):
-                    loaded = _load(row)
-                yield loaded
+    for number, _, source, fields in _rows(Path(path)):
+        with blame(Path(path), number):
+            result = _load(fields)
+        yield source, result
+
+
+def index_results(path: Path) -> list[tuple[str, Callable[[], Result]]]:
+    """Each record's source, and a function that loads it."""
+
+    def load(number: int, offset: int) -> Result:
+        with path.open("rb") as file, blame(path, number):
+            file.seek(offset)
+            return _load(json.loads(file.readline()))
+
+    return [(source, partial(load, number, offset)) for number, offset, source, _ in _rows(path)]
+
+
+def holds_results(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return path.suffix.lower() == ".jsonl" or bool(_OPENING.search(file.read(256)))
