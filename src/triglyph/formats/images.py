@@ -9,8 +9,9 @@ import numpy as np
 from PIL import Image
 
 from triglyph.errors import ImageError
-from triglyph.formats.documents import Document, FileSource, PillowDocument, as_displayed, decoding, open_document
-from triglyph.formats.pixels import flatten_array, flatten_image
+from triglyph.formats.documents import Document, FileSource, decoding, open_document
+from triglyph.formats.pixels import flatten_array
+from triglyph.formats.rasters import frame_pixels, page_frames
 
 ImageSource = FileSource | Image.Image | np.ndarray
 
@@ -33,7 +34,7 @@ def read_image(source: ImageSource) -> np.ndarray:
         return flatten_array(np.asarray(source))
     if isinstance(source, Image.Image):
         with decoding():
-            return flatten_image(as_displayed(source))
+            return frame_pixels(source)
     with _opened(source) as document:
         if len(document) > 1:
             raise ImageError(f"the file has {len(document)} pages or frames; use `detect_pages`")
@@ -64,7 +65,7 @@ def numbered_pages(source: ImageSource) -> Iterator[Page]:
 def _numbered_frames(image: Image.Image) -> Iterator[Page]:
     position = image.tell()
     with decoding():
-        frames = PillowDocument(image).frames
+        frames = page_frames(image)
     try:
         for number, frame in enumerate(frames, 1):
             with decoding():
@@ -78,7 +79,7 @@ def _numbered_frames(image: Image.Image) -> Iterator[Page]:
 def _read_page(document: Document, index: int) -> np.ndarray:
     try:
         with decoding():
-            return flatten_image(document.page(index))
+            return document.pixels(index)
     except ImageError as error:
         if len(document) == 1:
             raise

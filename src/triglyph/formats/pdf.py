@@ -4,10 +4,12 @@ import math
 import threading
 from typing import BinaryIO
 
+import numpy as np
 from PIL import Image
 
 from triglyph.errors import ImageError, import_extra
 from triglyph.formats.limits import check_size
+from triglyph.formats.pixels import flatten_image
 
 DPI = 200
 MAX_PAGE_PIXELS = 40_000_000
@@ -52,6 +54,9 @@ class PdfDocument:
                 page.close()
         image.info["dpi"] = (72 * scale, 72 * scale)
         return image
+
+    def pixels(self, index: int) -> np.ndarray:
+        return flatten_image(self.page(index))
 
     def close(self) -> None:
         with PDFIUM_LOCK:

@@ -6,32 +6,23 @@ from PIL import Image
 from triglyph.errors import ImageError
 from triglyph.formats.depth import to_bytes
 from triglyph.formats.limits import check_size
+from triglyph.formats.strips import strips
 from triglyph.formats.transparency import contrasting_ground
 
-_STRIP_PIXELS = 2**18
 
-
-def flatten_image(image: Image.Image) -> np.ndarray:
-    """A PIL image as a new (height, width, 3) uint8 array."""
+def flatten_image(image: Image.Image, *, out: np.ndarray | None = None) -> np.ndarray:
+    """A PIL image as a (height, width, 3) uint8 array. An 8-bit one fills `out`, if given, from the top down."""
     if image.mode[0] in "IF":
         samples = np.asarray(image)
         if (clear := image.info.get("transparency")) is None:
             return flatten_array(samples)
         return flatten_array(np.dstack([to_bytes(samples), to_bytes(samples != clear)]))
-    ground = None
-    if image.has_transparency_data:
-        image = image.convert("LA") if image.mode == "La" else image
-        image = image if image.mode == "RGBA" else image.convert("RGBA")
-        ground = contrasting_ground(image)
-
-    # Strip by strip, since converting and exporting the whole would each hold another copy.
-    pixels = np.empty((image.height, image.width, 3), np.uint8)
-    rows = max(1, _STRIP_PIXELS // image.width)
-    for top in range(0, image.height, rows):
-        strip = image.crop((0, top, image.width, min(top + rows, image.height)))
+    ground = contrasting_ground(image) if image.has_transparency_data else None
+    pixels = np.empty((image.height, image.width, 3), np.uint8) if out is None else out
+    for rows, strip in strips(image, "RGBA" if image.has_transparency_data else "RGB"):
         if ground is not None:
             strip = Image.alpha_composite(Image.new("RGBA", strip.size, (ground, ground, ground)), strip)
-        pixels[top : top + rows] = np.asarray(strip if strip.mode == "RGB" else strip.convert("RGB"))
+        pixels[rows] = np.frombuffer(strip.tobytes("raw", "RGB"), np.uint8).reshape(-1, image.width, 3)
     return pixels
 
 

@@ -1,0 +1,115 @@
+"""Detection as a batch, for Python callers and for `triglyph detect`."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from triglyph.batch.detectors import ModelChoice
+from triglyph.batch.outputs import OutputError, OutputFolder
+from triglyph.batch.run import Batch, Paths
+from triglyph.batch.tasks import Outcome, Task
+from triglyph.formats import rle
+from triglyph.formats.atomic import write_atomically
+from triglyph.formats.exports import FORMATS
+from triglyph.formats.images import numbered_pages, read_pages
+from triglyph.result import Result
+
+
+@dataclass(frozen=True)
+class Search:
+    model: ModelChoice
+    threshold: float = 0.5
+
+    def results(self, task: Task) -> Iterator[tuple[Result, int | None]]:
+        """Each page's result, and the page number to put in its outputs' names: None in a file of one page."""
+        for page in numbered_pages(task.path):
+            result = self.model.detector(task.threads).detect(page.pixels, threshold=self.threshold)
+            yield replace(result, page=page.number), page.number if page.total > 1 else None
+
+
+@dataclass(frozen=True)
+class HasText:
+    """A job that returns one row, the file's name, if any page holds text."""
+
+    search: Search
+
+    def __call__(self, task: Task) -> list[str]:
+        for pixels in read_pages(task.path):
+            if self.search.model.detector(task.threads).has_text(pixels, threshold=self.search.threshold):
+                if "\n" in task.name or "\r" in task.name:
+                    raise OutputError("holds text, but the line break in its name would read as two files")
+                return [task.name + "\n"]
+        return []
+
+
+@dataclass(frozen=True)
+class Export:
+    """A job that writes a file's own outputs, and returns its records for the shared one. Folders are absolute."""
+
+    search: Search
+    format: str = "json"
+    records: Path | None = None  # for the formats that have a file for each page
+    masks: Path | None = None
+    overlays: Path | None = None
+
+    @property
+    def folders(self) -> list[OutputFolder]:
+        suffixes = [(self.records, FORMATS[self.format].suffix), (self.masks, ".png"), (self.overlays, ".png")]
+        return [OutputFolder(folder, frozenset({suffix})) for folder, suffix in suffixes if folder]
+
+    def __call__(self, task: Task) -> list[str]:
+        records = []
+        for result, page in self.search.results(task):
+            records += self._records(task, result, page)
+            self._write_pictures(task, result, page)
+        return records
+
+    def _records(self, task: Task, result: Result, page: int | None) -> list[str]:
+        form = FORMATS[self.format]
+        if self.records is None:
+            if page and form.layout == "files":
+                raise OutputError(f"{self.format} has a file for each page, so it needs -o DIR")
+            return [form.record(result, task.name)]
+        path = task.output(self.records, form.suffix, page)
+        name = os.path.relpath(task.path, path.parent.resolve()) if form.name_is_link else task.name
+        write_atomically(path, form.record(result, name))
+        return []
+
+    def _write_pictures(self, task: Task, result: Result, page: int | None) -> None:
+        from triglyph.formats.png import encode_png
+        from triglyph.overlay import overlay_png
+
+        if self.masks:
+            write_atomically(task.output(self.masks, ".png", page), encode_png(result.mask))
+        if self.overlays:
+            write_atomically(task.output(self.overlays, ".png", page), overlay_png(result))
+
+
+@dataclass(frozen=True)
+class _PackedResults:
+    """Results wait their turn in memory, so they leave their image behind and their masks are run-length coded."""
+
+    search: Search
+
+    def __call__(self, task: Task) -> list[tuple]:
+        return [(result.lines, rle.encode(result.mask), result.page) for result, _ in self.search.results(task)]
+
+
+def detect_files(
+    paths: Paths,
+    *,
+    model: str | Path = "default",
+    threshold: float = 0.5,
+    workers: int | None = None,
+    scheduler: str | None = None,
+) -> Iterator[Outcome]:
+    """Detect text in files and folders. Each outcome's `value` is a list with a `Result` for each page.
+
+    A file that cannot be read has an `error` and an empty list.
+    """
+    job = _PackedResults(Search(ModelChoice.of(model), threshold))
+    with Batch(job, paths, workers=workers, scheduler=scheduler) as batch:
+        for outcome in batch:
+            results = [Result(lines, rle.decode(mask), page) for lines, mask, page in outcome.value or ()]
+            yield replace(outcome, value=results)

@@ -1,0 +1,127 @@
+"""Run a job over files and folders, and hand back the outcomes in input order."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, ExitStack
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from triglyph.batch.inputs import Inputs
+from triglyph.batch.outputs import OutputError, OutputFolder, make_folders, marked_folders, survey
+from triglyph.batch.processes import Pool, local_pool
+from triglyph.batch.tasks import Job, Outcome, Task
+
+if TYPE_CHECKING:
+    from triglyph.batch.journal import Journal
+
+Paths = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
+
+_MOST_THREADS = 4  # for a lone file
+
+
+def usable_cores() -> int:
+    """The cores that this process may run on, within a container's quota if there is one."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    try:
+        quota, period = map(int, Path("/sys/fs/cgroup/cpu.max").read_text().split())
+    except (OSError, ValueError):
+        return cores
+    return min(cores, -(-quota // period))
+
+
+class Batch:
+    """Use as `with Batch(...) as batch: for outcome in batch: ...`.
+
+    `folders` are where the job writes, and `file` is what the caller makes of the outcomes. They are checked against
+    the inputs, and the journal is kept beside them until the block has ended with every file done.
+    `workers` defaults to all cores; with 0, or a single input, the job runs in this process.
+    """
+
+    def __init__(
+        self,
+        job: Job,
+        paths: Paths,
+        *,
+        folders: Sequence[OutputFolder] = (),
+        file: Path | None = None,
+        workers: int | None = None,
+        scheduler: str | None = None,
+        resume: bool = False,
+    ) -> None:
+        if workers is not None and workers < 0:
+            raise ValueError(f"workers must be 0 or more, not {workers}")
+        self._job, self._folders, self._scheduler, self._resume = job, folders, scheduler, resume
+        self._file = file if file and (file.is_file() or not file.exists()) else None  # not a pipe or a device
+        self.can_resume = bool(folders or self._file)
+        if resume and not self.can_resume:
+            raise OutputError("only a run that writes to a file or a folder can be resumed")
+        self._workers = usable_cores() if workers is None else workers
+        self._skip = marked_folders(folders)
+        self._inputs = Inputs([paths] if isinstance(paths, str | os.PathLike) else paths, self._skip)
+        self.total = survey(self._inputs, folders, file)
+        self._journal: Journal | None = None
+        self._is_complete = False
+
+    def __enter__(self) -> Self:
+        with ExitStack() as stack:
+            self._pool = stack.enter_context(self._open_pool())
+            make_folders(self._inputs, self._folders)
+            self._skip |= marked_folders(self._folders)
+            if self.can_resume and (self.total > 1 or self._resume):
+                self._journal = self._open_journal()
+            self._cleanup = stack.pop_all()
+        return self
+
+    def __exit__(self, *failure: object) -> None:
+        try:
+            self._cleanup.__exit__(*failure)  # type: ignore[arg-type]
+        finally:
+            if self._journal:
+                self._journal.close(keep=not self._is_complete or failure[0] is not None)
+
+    def __iter__(self) -> Iterator[Outcome]:
+        started: deque[Callable[[], Outcome]] = deque()
+        failures = 0
+        tasks = iter(self._inputs)
+        while True:
+            while len(started) < self._pool.ahead and (task := next(tasks, None)):
+                started.append(self._start(task))
+            if not started:
+                break
+            outcome = started.popleft()()
+            failures += outcome.error is not None
+            yield outcome
+        self._is_complete = not failures
+
+    def _start(self, task: Task | Outcome) -> Callable[[], Outcome]:
+        if isinstance(task, Outcome):
+            return lambda: task
+        if self._journal and (earlier := self._journal.recall(task)):
+            return lambda: earlier
+        if self.total == 1 and not self._scheduler:
+            task.threads = max(1, min(self._workers, _MOST_THREADS))
+        wait = self._pool.start(task)
+
+        def collect() -> Outcome:
+            outcome = wait()
+            if self._journal and outcome.error is None:
+                self._journal.record(task, outcome)
+            return outcome
+
+        return collect
+
+    def _open_pool(self) -> AbstractContextManager[Pool]:
+        if self._scheduler:
+            from triglyph.batch.cluster import cluster_pool
+
+            return cluster_pool(self._job, self._scheduler)
+        return local_pool(self._job, self._workers if self.total > 1 else 0)
+
+    def _open_journal(self) -> "Journal":
+        from triglyph.batch.journal import Journal
+
+        folder = self._file.parent if self._file else self._folders[0].path
+        folder.mkdir(parents=True, exist_ok=True)
+        settings = repr((self._job, self._inputs, self._file and self._file.name))
+        return Journal(folder, settings, resume=self._resume)

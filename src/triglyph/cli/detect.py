@@ -1,0 +1,72 @@
+"""`triglyph detect`."""
+
+import io
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from triglyph.cli import options
+from triglyph.cli.progress import reported
+
+_FORMATS = "json (the default), paddle or coco; or, with a file for each image, icdar, labelme, hocr or page."
+
+
+def command(
+    paths: options.Paths,
+    model: options.Model = "default",
+    threshold: options.Threshold = 0.5,
+    format_name: Annotated[str | None, typer.Option("--format", metavar="NAME", help=_FORMATS)] = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", help="A file, or a folder for a format with a file for each image.")
+    ] = None,
+    masks: Annotated[Path | None, typer.Option(metavar="DIR", help="Write stroke masks, white on black.")] = None,
+    overlays: Annotated[Path | None, typer.Option(metavar="DIR", help="Write images with the text marked.")] = None,
+    has_text: Annotated[bool, typer.Option("--has-text", help="Only list the files that hold text.")] = False,
+    workers: options.Workers = None,
+    resume: options.Resume = False,
+    scheduler: options.Scheduler = None,
+) -> None:
+    """Find the text in images, documents and folders of them."""
+    from triglyph.batch import Batch
+    from triglyph.batch.detection import Export, HasText, Search
+    from triglyph.batch.detectors import ModelChoice
+    from triglyph.formats.exports import FORMATS
+
+    if has_text and (format_name or masks or overlays):
+        raise typer.BadParameter("--has-text only lists files, so it takes no --format, --masks or --overlays")
+    format_name = (format_name or "json").lower()
+    if format_name not in FORMATS:
+        raise typer.BadParameter(f"choose one of {', '.join(FORMATS)}", param_hint="--format")
+    form = FORMATS[format_name]
+    output = None if output == Path("-") else output
+    file, folder = (None, output) if form.layout == "files" else (output, None)
+
+    search = Search(ModelChoice.of(model), threshold)
+    export = Export(search, format_name, *(path and path.absolute() for path in (folder, masks, overlays)))
+    job = HasText(search) if has_text else export
+    batch = Batch(job, paths, folders=export.folders, file=file, workers=workers, scheduler=scheduler, resume=resume)
+    if form.layout == "files" and not folder and batch.total > 1:
+        raise typer.BadParameter(f"{format_name} has a file for each image, so it needs -o DIR")
+    with reported(batch) as outcomes:
+        pieces = form.assemble(record for outcome in outcomes for record in outcome.value)
+        if file:
+            _write(pieces, file)
+        else:
+            _print(pieces)
+
+
+def _write(pieces: Iterable[str], path: Path) -> None:
+    from triglyph.formats.atomic import replacing
+
+    with replacing(path) as partial, partial.open("w", encoding="utf-8", errors="surrogateescape", newline="") as file:
+        file.writelines(pieces)
+
+
+def _print(pieces: Iterable[str]) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")
+    for piece in pieces:
+        print(piece, end="", flush=True)

@@ -1,0 +1,88 @@
+"""What a batch tells the user on standard error: progress on a terminal, each failure, and a summary."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+import typer
+
+from triglyph.errors import TriglyphError
+
+if TYPE_CHECKING:
+    from triglyph.batch import Batch, Outcome
+
+_NAMES_IN_SUMMARY = 20
+
+
+@contextmanager
+def reported(batch: "Batch") -> Iterator[Iterator["Outcome"]]:
+    """Run a batch and give its successful outcomes. If a file failed, the command exits with 1 after the block."""
+    from triglyph.formats.documents import silence_decoders
+
+    if not batch.total:
+        raise TriglyphError("no images found")
+    silence_decoders()
+    failed: list[str] = []
+    done = resumed = 0
+
+    def successes(advance: Callable[[], None]) -> Iterator["Outcome"]:
+        nonlocal done, resumed
+        for outcome in batch:
+            advance()
+            if outcome.error is None:
+                done += 1
+                resumed += outcome.resumed
+                yield outcome
+            else:
+                failed.append(_printable(outcome.name))
+                _say(f"{failed[-1]}: {_printable(outcome.error)}")
+        if batch.total > 1 and (failed or resumed or sys.stderr.isatty()):
+            _say(_summary(done, resumed, failed))
+        if not done:  # leave the block now, before an empty output replaces an earlier one
+            raise typer.Exit(1)
+
+    try:
+        with batch, _progress_bar(batch.total) as advance:
+            yield successes(advance)
+    except KeyboardInterrupt:
+        _say("interrupted" + ("; add --resume to finish" if batch.can_resume else ""))
+        raise typer.Exit(130) from None
+    if failed:
+        raise typer.Exit(1)
+
+
+def _summary(done: int, resumed: int, failed: list[str]) -> str:
+    summary = f"{done:,} of {done + len(failed):,} files done"
+    if resumed:
+        summary += f" ({resumed:,} in an earlier run)"
+    if failed:
+        summary += f"; {len(failed):,} failed: {', '.join(failed[:_NAMES_IN_SUMMARY])}"
+    if len(failed) > _NAMES_IN_SUMMARY:
+        summary += " and the others above"
+    return summary
+
+
+def _say(message: str) -> None:
+    print(f"triglyph: {message}", file=sys.stderr)
+
+
+def _printable(text: str) -> str:
+    """A file's name may hold line breaks or terminal commands."""
+    return "".join(character if character.isprintable() else repr(character)[1:-1] for character in text)
+
+
+@contextmanager
+def _progress_bar(total: int) -> Iterator[Callable[[], None]]:
+    if total < 2 or not sys.stderr.isatty():
+        yield lambda: None
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
+
+    columns = BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()
+    console = Console(file=sys.stderr, soft_wrap=True)
+    # Results go above the bar only when they are bound for the terminal too.
+    with Progress(*columns, console=console, transient=True, redirect_stdout=sys.stdout.isatty()) as progress:
+        bar = progress.add_task("", total=total)
+        yield lambda: progress.advance(bar)
