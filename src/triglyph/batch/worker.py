@@ -7,14 +7,14 @@ import threading
 from typing import BinaryIO
 
 from triglyph.batch.tasks import perform
-from triglyph.formats.documents import silence_decoders
+from triglyph.formats.quiet import quiet_decoders
 
 
+@quiet_decoders()
 def serve() -> None:
     requests, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)  # what a library prints must not be taken for an answer
-    silence_decoders()
     inbox: queue.SimpleQueue[bytes] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(requests, inbox), daemon=True).start()
     while True:

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import TYPE_CHECKING
 
 import typer
@@ -18,11 +18,10 @@ _NAMES_IN_SUMMARY = 20
 @contextmanager
 def reported(batch: "Batch") -> Iterator[Iterator["Outcome"]]:
     """Run a batch and give its successful outcomes. If a file failed, the command exits with 1 after the block."""
-    from triglyph.formats.documents import silence_decoders
+    from triglyph.formats.quiet import quiet_decoders
 
     if not batch.total:
         raise TriglyphError("no images found")
-    silence_decoders()
     failed: list[str] = []
     done = resumed = 0
 
@@ -43,7 +42,8 @@ def reported(batch: "Batch") -> Iterator[Iterator["Outcome"]]:
             raise typer.Exit(1)
 
     try:
-        with batch, _progress_bar(batch.total) as advance:
+        # A lone file is decoded in this process. Workers quieten themselves.
+        with batch, quiet_decoders() if batch.total == 1 else nullcontext(), _progress_bar(batch.total) as advance:
             yield successes(advance)
     except KeyboardInterrupt:
         _say("interrupted" + ("; add --resume to finish" if batch.can_resume else ""))

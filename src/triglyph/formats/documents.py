@@ -1,9 +1,7 @@
 """Open a file as pages: PIL images, turned as they are displayed but still in their own mode and depth."""
 
 import io
-import logging
 import os
-import warnings
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
@@ -67,13 +65,6 @@ def decoding() -> Iterator[None]:
         if isinstance(error, OSError) and error.filename:
             raise ImageError(error.strerror) from error
         raise ImageError(f"damaged or cut short ({' '.join(str(error).split()) or type(error).__name__})") from error
-
-
-def silence_decoders() -> None:
-    """For a process that is ours: Pillow's warnings about damaged files do not name them, and our errors do."""
-    warnings.filterwarnings("ignore", module="PIL")
-    logging.getLogger("PIL").addHandler(logging.NullHandler())
-    os.environ.setdefault("OPENCV_LOG_LEVEL", "SILENT")
 
 
 def _identify(file: BinaryIO) -> Document:

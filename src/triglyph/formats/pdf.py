@@ -13,6 +13,7 @@ from triglyph.formats.pixels import flatten_image
 
 DPI = 200
 MAX_PAGE_PIXELS = 40_000_000
+_JUST_UNDER_ONE = 1 - 2e-7  # sizes are rounded up, and a rounding error must not add a row and blur a scan
 PDFIUM_LOCK = threading.RLock()  # PDFium is not thread-safe, even across documents
 
 
@@ -45,14 +46,14 @@ class PdfDocument:
             page = self._pdf[index]
             try:
                 width, height = page.get_size()
-                scale = render_scale(width, height)
+                scale = render_scale(width, height) * _JUST_UNDER_ONE
                 check_size(math.ceil(width * scale), math.ceil(height * scale))
                 bitmap = page.render(scale=scale)
                 image = bitmap.to_pil().convert("RGB")
                 bitmap.close()
             finally:
                 page.close()
-        image.info["dpi"] = (72 * scale, 72 * scale)
+        image.info["dpi"] = (72 * render_scale(width, height),) * 2
         return image
 
     def pixels(self, index: int) -> np.ndarray:

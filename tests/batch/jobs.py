@@ -1,0 +1,67 @@
+"""Small jobs that a worker process can import."""
+
+import errno
+import os
+import signal
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+from triglyph.errors import ImageError
+from triglyph.formats.atomic import replacing
+
+
+@dataclass(frozen=True)
+class Copy:
+    """Copies a file and returns its text. Some texts are orders; the file `calm` cancels all but "poison" below."""
+
+    folder: Path
+    label: str = ""
+
+    def __call__(self, task):
+        text = task.path.read_text()
+        order = "" if (self.folder.parent / "calm").exists() and text != "poison" else text
+        with replacing(task.output(self.folder, ".png")) as partial:
+            partial.write_text(text)
+            match order:
+                case "crash" | "poison":
+                    os.kill(os.getpid(), signal.SIGKILL)
+                case "unreadable":
+                    raise ImageError(f"{task.path}: damaged")
+                case "bug":
+                    raise KeyError("x")
+                case "full":
+                    raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+                case "slow":
+                    print("chatter", flush=True)
+                    time.sleep(0.2)
+                case "hang":
+                    (self.folder.parent / "hanging").write_text(f"{os.getpid()} {os.getppid()}.")
+                    time.sleep(60)
+        return text
+
+
+def make_files(folder, texts):
+    """From a dict of names and texts, or a list of texts."""
+    for name, text in texts.items() if isinstance(texts, dict) else ((f"{n:03}.jpg", t) for n, t in enumerate(texts)):
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text)
+    return folder
+
+
+def contents(folder):
+    return {p.relative_to(folder).as_posix(): p.read_text(errors="replace") for p in folder.rglob("*") if p.is_file()}
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def wait_for_the_hang(folder):
+    """The process ids of the hanging worker and of its parent."""
+    note = folder / "hanging"
+    wait_until(lambda: note.exists() and note.read_text().endswith("."))
+    return map(int, note.read_text()[:-1].split())

@@ -1,0 +1,139 @@
+import os
+import signal
+import subprocess
+import sys
+import threading
+
+import psutil
+import pytest
+
+from tests.batch.jobs import Copy, contents, make_files, wait_for_the_hang, wait_until
+from triglyph.batch import Batch, OutputFolder
+from triglyph.batch.detectors import first_goes_alone
+from triglyph.batch.outputs import OutputError
+
+SCRIPT = """
+import resource, sys
+from pathlib import Path
+from tests.batch.test_run import run
+if len(sys.argv) > 2:
+    resource.setrlimit(resource.RLIMIT_FSIZE, (int(sys.argv[2]),) * 2)
+run(Path(sys.argv[1]), workers=1)
+"""
+
+
+def batch(root, *, label="", workers=0, **options):
+    return Batch(
+        Copy(root / "out", label), root / "in", folders=[OutputFolder(root / "out")], workers=workers, **options
+    )
+
+
+def run(root, **options):
+    with batch(root, **options) as outcomes:
+        return list(outcomes)
+
+
+def start(*arguments):
+    command = [sys.executable, "-c", SCRIPT, *map(str, arguments)]
+    return subprocess.Popen(command, env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}, stderr=subprocess.PIPE)
+
+
+def resume_and_check(root, texts):
+    """Finish a run, and return how many files it did not have to redo."""
+    (root / "calm").touch()
+    outcomes = run(root, resume=True)
+    assert [outcome.value for outcome in outcomes] == texts
+    assert contents(root / "out") == {f"{number:03}.png": text for number, text in enumerate(texts)}
+    return sum(outcome.resumed for outcome in outcomes)
+
+
+def has_ended(pid):
+    try:
+        return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+def test_outcomes_keep_their_order_and_a_failure_costs_one_file(tmp_path):
+    texts = ["slow", "crash", "a", "unreadable", "bug", *map(str, range(100))]
+    make_files(tmp_path / "in", texts)
+    before = psutil.Process().children()
+    outcomes = run(tmp_path, workers=2)
+    errors = {1: "its worker died (Killed)", 3: "damaged", 4: "internal error: KeyError('x')"}
+    assert [o.error or o.value for o in outcomes] == [errors.get(number, text) for number, text in enumerate(texts)]
+    assert psutil.Process().children() == before
+    assert resume_and_check(tmp_path, texts) == len(texts) - 3
+
+
+def test_work_does_not_run_far_ahead_of_the_reader(tmp_path):
+    make_files(tmp_path / "in", ["slow", *["a"] * 300])
+    with batch(tmp_path, workers=2) as outcomes:
+        next(iter(outcomes))
+    assert len(list((tmp_path / "out").glob("*.png"))) <= 64
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
+def test_a_stopped_run_leaves_no_worker_and_resumes(tmp_path, stop):
+    texts = ["a", "b", "slow", "hang", "c"]
+    make_files(tmp_path / "in", texts)
+    with start(tmp_path) as process:
+        worker, _ = wait_for_the_hang(tmp_path)
+        with pytest.raises(OutputError, match="already running"):
+            run(tmp_path)
+        process.send_signal(stop)
+        wait_until(lambda: has_ended(worker))
+    assert not (tmp_path / "out/003.png").exists()
+    assert resume_and_check(tmp_path, texts) in (2, 3)
+
+
+def test_a_full_disk_stops_the_run_and_it_resumes(tmp_path):
+    texts = ["a", "b", "full", "c"]
+    make_files(tmp_path / "in", texts)
+    with pytest.raises(OSError, match=r"No space left on device: .*002.png"):
+        run(tmp_path, workers=1)
+    assert resume_and_check(tmp_path, texts) == 2
+
+
+def test_a_journal_that_runs_out_of_room_resumes(tmp_path):
+    texts = [str(number) * 1000 for number in range(60)]
+    make_files(tmp_path / "in", texts)
+    assert b"OutputError: cannot write" in start(tmp_path, 100_000).communicate()[1]
+    assert 0 < resume_and_check(tmp_path, texts) < 60
+
+
+def test_what_has_changed_is_redone(tmp_path):
+    make_files(tmp_path / "in", ["a", "b", "c", "d", "unreadable"])
+    run(tmp_path)
+    (tmp_path / "in/000.jpg").write_text("new")
+    (tmp_path / "out/001.png").unlink()
+    (tmp_path / "out/002.png").write_text("")
+    assert resume_and_check(tmp_path, ["new", "b", "c", "d", "unreadable"]) == 1
+
+
+@pytest.mark.parametrize("options", [{"label": "other", "resume": True}, {"resume": False}])
+def test_only_the_same_run_is_resumed_and_only_on_request(tmp_path, options):
+    make_files(tmp_path / "in", ["a", "unreadable"])
+    run(tmp_path)
+    assert [outcome.resumed for outcome in run(tmp_path, **options)] == [False, False]
+
+
+def test_resuming_needs_an_output(tmp_path):
+    with pytest.raises(OutputError, match="resumed"):
+        Batch(Copy(tmp_path), tmp_path, resume=True)
+
+
+def test_the_first_goes_alone_and_the_rest_together(tmp_path):
+    (lock := tmp_path / "lock").touch()
+    inside, together = [], threading.Barrier(3, timeout=30)
+
+    def follow():
+        with first_goes_alone(lock):
+            inside.append(True)
+            together.wait()
+
+    with first_goes_alone(lock):
+        for _ in range(2):
+            (follower := threading.Thread(target=follow)).start()
+            follower.join(0.3)
+        assert not inside
+    together.wait()
