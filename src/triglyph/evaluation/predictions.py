@@ -9,10 +9,12 @@ from typing import TypeVar
 from triglyph.errors import LabelError
 from triglyph.evaluation.scores import Prediction
 from triglyph.formats import results
+from triglyph.formats.fields import Entry
+from triglyph.formats.folders import walk
 from triglyph.formats.images import IMAGE_SUFFIXES
-from triglyph.formats.labels import read_labels, walk
+from triglyph.formats.labels import read_labels
 from triglyph.formats.masks import read_mask
-from triglyph.formats.matching import NameIndex
+from triglyph.formats.matching import ICDAR_PREFIX, NameIndex
 
 Predictor = Callable[[Path], Prediction]
 Value = TypeVar("Value")
@@ -25,6 +27,12 @@ def _only_match(index: NameIndex[Value], image: Path, source: Path, what: str) -
     return matches[0]
 
 
+def _image_names(entry: Entry, kind: str | None) -> set[str | Path]:
+    if kind != "ICDAR":
+        return {entry.name}
+    return {entry.source.parent / name for name in (entry.name, ICDAR_PREFIX.sub("", entry.name))}
+
+
 def saved_predictions(path: Path, images: list[Path]) -> Predictor:
     """From Triglyph's JSON, or from any format that labels come in."""
     if results.holds_results(path):
@@ -32,15 +40,19 @@ def saved_predictions(path: Path, images: list[Path]) -> Predictor:
         loaders = NameIndex(results.index_results(path))
         return lambda image: Prediction.of(_only_match(loaders, image, path, "results")())
     kind, entries = read_labels(path)
-    index = NameIndex((entry.name, Prediction([region.points for region in entry.regions])) for entry in entries)
+    index = NameIndex(
+        (name, Prediction([region.points for region in entry.regions]))
+        for entry in entries
+        for name in _image_names(entry, kind)
+    )
     predict = partial(_only_match, index, source=path, what="predictions")
-    if kind in ("ICDAR", "LabelMe") and any(map(index.closest, images)):
+    if kind in ("ICDAR", "LabelMe") and any(index.closest(image) for image in images):
         # Where each image has a file of its own, tools write none when they find nothing.
-        return lambda image: predict(image) if index.closest(image) else Prediction([])
+        return lambda image: predict(image) if index.closest(image.absolute()) else Prediction([])
     return predict
 
 
 def with_masks(predict: Predictor, folder: Path) -> Predictor:
     """Add the masks in a folder, white on text and named for their images."""
-    index = NameIndex((path, path) for path in walk(folder, IMAGE_SUFFIXES))
+    index = NameIndex((path.with_suffix(""), path) for path in walk(folder, IMAGE_SUFFIXES))
     return lambda image: replace(predict(image), mask=read_mask(_only_match(index, image, folder, "masks")) > 0)

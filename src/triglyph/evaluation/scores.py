@@ -49,10 +49,10 @@ class Scores(Tally):
         for name in ("characters", "deteval", "iou", "components"):
             if (counts := getattr(self, name)).labelled:
                 rates = {"P": counts.precision, "R": counts.recall, "F": counts.f}
-                summary[name] = {key: round(100 * rate, 2) for key, rate in rates.items()}
+                summary[name] = {key: round(100 * rate, 4) for key, rate in rates.items()}
         whole = self.characters.whole if self.characters.regions else None
         shares = {"whole": whole, "stroke_IoU": self.stroke_iou.value, "clean_images": self.clean_images.value}
-        return summary | {name: round(100 * share, 2) for name, share in shares.items() if share is not None}
+        return summary | {name: round(100 * share, 4) for name, share in shares.items() if share is not None}
 
 
 def score_image(

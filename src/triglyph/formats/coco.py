@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import count
 from tempfile import SpooledTemporaryFile
 from typing import Any
@@ -9,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from triglyph.formats import rle
-from triglyph.formats.fields import Document, Entry, rounded, to_json, to_points, to_region
+from triglyph.formats.fields import Document, Entry, rounded, stated_size, to_json, to_points, to_region
 from triglyph.formats.labelme import IGNORE_CLASSES
 from triglyph.labelled import Region
 from triglyph.result import Line, Result
@@ -23,8 +24,10 @@ def _outline(annotation: dict) -> Any:
     if polygon := annotation.get("polygon"):
         return polygon
     if isinstance(parts, list) and parts and parts != [[]]:
-        if len(parts) == 1 or not isinstance(parts[0], list) or len(parts[0]) == 2:
+        if not isinstance(parts[0], list) or len(parts[0]) == 2:  # a bare polygon, not a list of them
             return parts
+        if len(parts) == 1:
+            return parts[0]
         import cv2
 
         return cv2.convexHull(np.concatenate([to_points(part) for part in parts]).astype(np.float32))
@@ -35,7 +38,7 @@ def _outline(annotation: dict) -> Any:
 
 
 def read(document: Document) -> list[Entry]:
-    images: dict[str, tuple[str, list[Region]]] = {}
+    images: dict[str, tuple[Entry, list[Region]]] = {}
     ignored = set()
     if document.has("categories"):
         categories = document.convert("categories", lambda item: (str(item["id"]), str(item.get("name")).lower()))
@@ -44,7 +47,8 @@ def read(document: Document) -> list[Entry]:
     def add_image(image: dict) -> None:
         if str(image["id"]) in images:
             raise ValueError(f"the id {image['id']!r} is used twice")
-        images[str(image["id"])] = str(image["file_name"]), []
+        size = stated_size(image.get("width"), image.get("height"))
+        images[str(image["id"])] = Entry(str(image["file_name"]), (), document.path, size=size), []
 
     def add_annotation(annotation: dict) -> None:
         if str(annotation["image_id"]) not in images:
@@ -58,7 +62,7 @@ def read(document: Document) -> list[Entry]:
 
     document.convert("images", add_image)
     document.convert("annotations", add_annotation)
-    return [Entry(name, tuple(regions), document.path) for name, regions in images.values()]
+    return [replace(entry, regions=tuple(regions)) for entry, regions in images.values()]
 
 
 def _annotation(line: Line, mask: np.ndarray) -> dict:

@@ -32,6 +32,8 @@ class Entry:
     regions: tuple[Region, ...]
     source: Path
     line: int = 1
+    size: tuple[int, int] | None = None  # width and height of the image that was labelled, if the file says
+    is_named_for_image: bool = False  # the label file is, as in LabelMe
 
     @property
     def place(self) -> str:
@@ -110,6 +112,11 @@ class Document:
         return text.count("\n", 0, position) + 1
 
 
+def stated_size(width: Any, height: Any) -> tuple[int, int] | None:
+    """Some tools write 0 or null for a size that they do not know."""
+    return (width, height) if all(isinstance(side, int) and side > 0 for side in (width, height)) else None
+
+
 def box_corners(left: float, top: float, right: float, bottom: float) -> np.ndarray:
     return np.array([[left, top], [right, top], [right, bottom], [left, bottom]], float)
 
@@ -120,9 +127,9 @@ def to_points(values: Any) -> np.ndarray:
         points = np.array(values, float)
     except (ValueError, TypeError):
         raise ValueError(f"points must be pairs of numbers, not {values!r:.60}") from None
-    if not points.size or points.size % 2 or (points.ndim != 1 and points.shape[-1] != 2):
+    if not points.size or points.size % 2 or np.isnan(points).any() or (points.ndim != 1 and points.shape[-1] != 2):
         raise ValueError(f"points must be pairs of numbers, not {values!r:.60}")
-    if not np.abs(points).max() <= MAX_COORDINATE or points.size > 2 * MAX_POINTS:
+    if np.abs(points).max() > MAX_COORDINATE or points.size > 2 * MAX_POINTS:
         raise ValueError(f"a region takes at most {MAX_POINTS:,} points, each within {MAX_COORDINATE:,} pixels")
     return points.reshape(-1, 2)
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from triglyph.formats.fields import IGNORE_MARK, Document, Entry, rounded, to_json, to_points, to_region
+from triglyph.formats.fields import IGNORE_MARK, Document, Entry, rounded, stated_size, to_json, to_points, to_region
 from triglyph.labelled import Region
 from triglyph.result import Result
 
@@ -28,7 +28,10 @@ def _region(shape: dict) -> Region:
 
 def read(document: Document) -> Entry:
     name = document.value.get("imagePath") or document.path.stem
-    return Entry(str(name), tuple(document.convert("shapes", _region)), document.path)
+    size = stated_size(document.value.get("imageWidth"), document.value.get("imageHeight"))
+    return Entry(
+        str(name), tuple(document.convert("shapes", _region)), document.path, size=size, is_named_for_image=True
+    )
 
 
 def drop_class_names(entries: list[Entry]) -> list[Entry]:

@@ -40,7 +40,7 @@ def _hocr_words(line: Line) -> Iterator[tuple[np.ndarray, str]]:
     """Readers take text from words alone, so a text that cannot be shared out becomes one line-long word."""
     if line.text and not _word_texts(line):
         return iter([(line.polygon, line.text)])
-    return zip(line.word_polygons, _word_texts(line) or repeat(""), strict=False)
+    return zip(line.word_polygons, _word_texts(line) or repeat(" "), strict=False)  # some refuse an empty word
 
 
 def hocr_record(result: Result, name: str) -> str:

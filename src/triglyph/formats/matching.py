@@ -10,7 +10,8 @@ from typing import Generic, TypeVar
 from triglyph.formats.images import IMAGE_SUFFIXES
 
 Value = TypeVar("Value")
-_ICDAR_PREFIX = re.compile("^(gt|res)_")
+_DEEPEST_MATCH = 6  # folders
+ICDAR_PREFIX = re.compile("^(gt|res)_")
 
 
 def _key(name: str) -> tuple[list[str], str, str]:
@@ -20,24 +21,26 @@ def _key(name: str) -> tuple[list[str], str, str]:
     return (folders[::-1], stem, suffix) if dot + suffix in IMAGE_SUFFIXES else (folders[::-1], last, "")
 
 
+def _endings(stem: str, folders: list[str]) -> list[tuple[str, ...]]:
+    """The longest first."""
+    return [(stem, *folders[:depth]) for depth in range(min(len(folders), _DEEPEST_MATCH), -1, -1)]
+
+
 class NameIndex(Generic[Value]):
-    """Values by the path of an image. Names match on their stem; the suffix and the folders choose among equals."""
+    """Values by the path of an image. Names match on their stem; the folders and the suffix choose among equals."""
 
     def __init__(self, named: Iterable[tuple[str | Path, Value]]) -> None:
-        self._by_stem: dict[str, list[tuple[list[str], str, Value]]] = defaultdict(list)
+        self._by_ending: dict[tuple[str, ...], list[tuple[list[str], str, Value]]] = defaultdict(list)
         for name, value in named:
             folders, stem, suffix = _key(str(name))
-            self._by_stem[stem].append((folders, suffix, value))
+            for ending in _endings(stem, folders):
+                self._by_ending[ending].append((folders, suffix, value))
 
     def closest(self, name: str | Path) -> list[Value]:
         """Nothing, the match, or the several that match equally well."""
         folders, stem, suffix = _key(str(name))
-        options = self._by_stem.get(stem) or self._by_stem.get(_ICDAR_PREFIX.sub("", stem), [])
-
-        def closeness(their_folders: list[str], their_suffix: str) -> tuple[int, bool, int]:
-            same = [ours == theirs for ours, theirs in zip(folders, their_folders, strict=False)]
-            return [*same, False].index(False), suffix == their_suffix, len(set(folders) & set(their_folders))
-
-        ranks = [closeness(their_folders, their_suffix) for their_folders, their_suffix, _ in options]
+        endings = _endings(stem if (stem,) in self._by_ending else ICDAR_PREFIX.sub("", stem), folders)
+        options = next((self._by_ending[ending] for ending in endings if ending in self._by_ending), [])
+        ranks = [(suffix == their_suffix, len(set(folders) & set(theirs))) for theirs, their_suffix, _ in options]
         best = max(ranks, default=None)
         return [value for rank, (_, _, value) in zip(ranks, options, strict=True) if rank == best]
