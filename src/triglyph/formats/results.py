@@ -8,9 +8,10 @@ from itertools import accumulate, pairwise
 from pathlib import Path
 
 import numpy as np
+import orjson
 
 from triglyph.formats import rle
-from triglyph.formats.fields import blame, rounded, to_json, to_points
+from triglyph.formats.fields import blame, to_json, to_points
 from triglyph.formats.limits import check_size
 from triglyph.result import Line, Result
 
@@ -19,20 +20,31 @@ SCHEMA_PATH = Path(__file__).with_name("result.schema.json")
 _OPENING = re.compile(rb'\{\s*"version":\s*\d+,\s*"source"')
 
 
+def _hundredths(points: np.ndarray) -> np.ndarray:
+    return np.ascontiguousarray(points, float).round(2)
+
+
+def _string(text: str | None) -> orjson.Fragment:
+    """orjson, which writes the many numbers fast, refuses the surrogates of a file name that is not UTF-8."""
+    return orjson.Fragment(to_json(text))
+
+
 def _line_fields(line: Line) -> dict:
-    characters = rounded(line.character_polygons)
+    characters = _hundredths(line.character_polygons)
     spans = pairwise([*line.word_starts, len(characters)])
-    fields = {"polygon": rounded(line.polygon), "score": round(float(line.score), 4)}
+    fields: dict = {"polygon": _hundredths(line.polygon), "score": round(float(line.score), 4)}
     if line.text is not None or line.confidence is not None:
-        fields |= {"text": line.text, "confidence": line.confidence and round(float(line.confidence), 4)}
+        confidence = None if line.confidence is None else round(float(line.confidence), 4)
+        fields |= {"text": _string(line.text), "confidence": confidence}
     words = zip(line.word_polygons, spans, strict=True)
-    return fields | {"words": [{"polygon": rounded(p), "characters": characters[a:b]} for p, (a, b) in words]}
+    return fields | {"words": [{"polygon": _hundredths(p), "characters": characters[a:b]} for p, (a, b) in words]}
 
 
 def record(result: Result, name: str) -> str:
-    image = {"source": name, "page": result.page, "width": result.width, "height": result.height}
+    image = {"source": _string(name), "page": result.page, "width": result.width, "height": result.height}
     lines = [_line_fields(line) for line in result.lines]
-    return to_json({"version": VERSION, **image, "lines": lines, "mask": rle.encode(result.mask)}) + "\n"
+    fields = {"version": VERSION, **image, "lines": lines, "mask": rle.encode(result.mask)}
+    return orjson.dumps(fields, option=orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_APPEND_NEWLINE).decode()
 
 
 def _band(values: list) -> np.ndarray:
