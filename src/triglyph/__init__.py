@@ -1,0 +1,38 @@
+"""Find text in images: lines, words, characters and a mask of the strokes."""
+
+import importlib
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from triglyph.detector import Detector as Detector
+    from triglyph.detector import detect as detect
+    from triglyph.errors import ImageError as ImageError
+    from triglyph.errors import LabelError as LabelError
+    from triglyph.errors import ModelError as ModelError
+    from triglyph.errors import TriglyphError as TriglyphError
+    from triglyph.model import Model as Model
+    from triglyph.model import load_model as load_model
+    from triglyph.result import Character as Character
+    from triglyph.result import Line as Line
+    from triglyph.result import Result as Result
+    from triglyph.result import Word as Word
+
+# Names load on first use, so that `triglyph --help` does not wait for Numba and ONNX Runtime.
+_HOMES = {
+    "detector": ("Detector", "detect"),
+    "errors": ("ImageError", "LabelError", "ModelError", "TriglyphError"),
+    "model": ("Model", "load_model"),
+    "result": ("Character", "Line", "Result", "Word"),
+}
+__all__ = [name for names in _HOMES.values() for name in names]
+
+
+def __getattr__(name: str) -> object:
+    for module, names in _HOMES.items():
+        if name in names:
+            return getattr(importlib.import_module(f"triglyph.{module}"), name)
+    raise AttributeError(f"module 'triglyph' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

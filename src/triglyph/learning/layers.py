@@ -9,7 +9,7 @@ PIXEL_CENTRE, PIXEL_SPREAD = 128, 64  # a network sees (pixel - centre) / spread
 
 
 class Layer(NamedTuple):
-    """A convolution and a ReLU, which the last layer lacks. With `skip`, the answer is doubled in size and added."""
+    """A convolution and a ReLU, which the last layer lacks. With `skip`, the answer is enlarged and added to it."""
 
     name: str
     source: str
@@ -19,6 +19,7 @@ class Layer(NamedTuple):
     stride: tuple[int, int] = (1, 1)
     padding: tuple[int, int] = (1, 1)
     skip: str | None = None
+    enlargement: tuple[int, int] = (2, 2)
 
 
 def _halving(name: str, source: str, inputs: int, outputs: int) -> Layer:
@@ -45,4 +46,15 @@ LOCATOR = (
     _pointwise("join4", "up8", 48, 32, skip="stem"),
     Layer("up4", "join4", 32, 32),
     _pointwise("head", "up4", 32, maps.CHANNELS),
+)
+
+INSPECTOR = (
+    Layer("stem", INPUT, 3, 16, (4, 4), (2, 2)),
+    _halving("shapes", "stem", 16, 32),
+    Layer("columns", "shapes", 32, 64, (maps.STRIP_ROWS // 4, 3), padding=(0, 1)),
+    Layer("letters", "columns", 64, 96, (1, 4), (1, 2), (0, 1)),
+    Layer("words", "letters", 96, 96, (1, 5), padding=(0, 2)),
+    Layer("join", "words", 96, 64, (1, 5), padding=(0, 2), skip="columns", enlargement=(1, 2)),
+    Layer("mix", "join", 64, 64, (1, 3), padding=(0, 1)),
+    _pointwise("head", "mix", 64, maps.INSPECTOR_STRIDE * len(maps.Verdicts._fields)),
 )

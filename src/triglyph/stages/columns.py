@@ -1,18 +1,25 @@
 """What the stages hand to each other. Candidates are columns of arrays, not an object each."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 
 class Look(NamedTuple):
-    """The locator's ink map for the whole image at one scale."""
+    """The locator's answer at one scale."""
 
-    ink: np.ndarray  # (rows, columns) uint8 logits
-    cell_width: float  # in image pixels
-    cell_height: float
+    answer: np.ndarray  # (rows, columns, channels) uint8, as `maps` describes
+    scale_x: float  # the network's pixels to one of the image's
+    scale_y: float
+    left: float = 0.0  # where the answer starts in the image
+    top: float = 0.0
+
+    @property
+    def frame(self) -> tuple[float, float, float, float]:
+        return float(self.scale_x), float(self.scale_y), float(self.left), float(self.top)
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,12 +38,47 @@ class Areas:
         band = self.rungs[self.starts[index] : self.starts[index + 1]]
         return np.concatenate([band[:, 0], band[::-1, 1]])
 
+    @cached_property
+    def last_rung(self) -> np.ndarray:
+        return np.diff(self.starts) - 1
+
+    @cached_property
+    def length(self) -> np.ndarray:
+        steps = np.hypot(*np.diff(self.rungs[:, 0] + self.rungs[:, 1], axis=0).T, dtype=float) / 2
+        travelled = np.concatenate([[0], np.cumsum(steps)])
+        return np.maximum(travelled[self.starts[1:] - 1] - travelled[self.starts[:-1]], 1.0)
+
+    @cached_property
+    def height(self) -> np.ndarray:
+        """The mean over each band."""
+        heights = np.hypot(*(self.rungs[:, 1] - self.rungs[:, 0]).T, dtype=float)
+        return np.maximum(np.add.reduceat(heights, self.starts[:-1]) / (self.last_rung + 1), 1.0)
+
+    def point(self, area: np.ndarray, along: np.ndarray, across: np.ndarray | float) -> np.ndarray:
+        """x, y in a band's own frame: `along` counts rungs, and `across` runs from -0.5 on top to 0.5. They broadcast."""
+        rung = np.minimum(np.maximum(along, 0).astype(int), self.last_rung[area] - 1)
+        flat, index = self.rungs.view(np.complex64)[..., 0], self.starts[area] + rung
+        top, bottom = (side[index] + (side[index + 1] - side[index]) * (along - rung) for side in flat.T)
+        return (top + (bottom - top) * (across + 0.5)).astype(np.complex64)[..., None].view(np.float32)
+
     def take(self, indices: np.ndarray) -> "Areas":
         counts = np.diff(self.starts)[indices]
         starts = np.concatenate([[0], np.cumsum(counts)])
         points = np.arange(starts[-1]) + np.repeat(self.starts[indices] - starts[:-1], counts)
         evidence = {name: column[indices] for name, column in self.evidence.items()}
         return Areas(self.rungs[points], starts, evidence, self.looks)
+
+
+def join_areas(parts: Sequence[Areas], looks: tuple[Look, ...] = ()) -> Areas:
+    starts = np.concatenate([[0], *(np.diff(part.starts) for part in parts)]).cumsum()
+    evidence = {name: np.concatenate([part.evidence[name] for part in parts]) for name in parts[0].evidence}
+    return Areas(np.concatenate([part.rungs for part in parts]), starts, evidence, looks)
+
+
+def count_up(counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """For groups of these sizes laid end to end: each item's group, and its place within it."""
+    group = np.repeat(np.arange(len(counts)), counts)
+    return group, np.arange(len(group)) - (np.cumsum(counts) - counts)[group]
 
 
 class Runs(NamedTuple):
@@ -65,3 +107,19 @@ class Components:
 
     def __len__(self) -> int:
         return len(self.area)
+
+
+def no_components() -> Components:
+    index, size = np.empty(0, int), np.empty(0)
+    runs = Runs(*np.empty((4, 0), np.int32))
+    return Components(
+        index, index, size, np.empty((0, 2)), np.empty((0, 4, 2)), size, size, runs, np.empty((0, 2), int)
+    )
+
+
+class Scores(NamedTuple):
+    """Pseudo-probabilities."""
+
+    triples: np.ndarray  # (n, 3) components
+    of_triples: np.ndarray
+    of_components: np.ndarray

@@ -1,10 +1,21 @@
-"""What the locator network's output channels mean.
+"""What the two networks' answers mean.
 
-It answers on a grid of 4 px cells. The core and ink maps have four channels each, one for each quarter of a cell.
-A line's core is the middle half of its band, so the cores of close rows stay apart.
+The locator answers on a grid of 4 px cells. Its core and ink maps have four channels each, one for each quarter of a
+cell. A line's core is the middle half of its band, so the cores of close rows stay apart.
+
+The inspector reads areas straightened into strips of one height, and answers for each column.
 """
 
+from typing import NamedTuple
+
+import numpy as np
+
+ANSWER_STEP, ANSWER_ZERO = 1 / 16, 128  # an answer's byte b stands for (b - zero) * step
+VALUE = (np.arange(256, dtype=np.float32) - ANSWER_ZERO) * np.float32(ANSWER_STEP)
+CHANCE = 1 / (1 + np.exp(-VALUE))  # of a byte that holds a logit
+
 COARSE_STRIDE, FINE_STRIDE = 4, 2
+SIZE_MULTIPLE = 32
 CORE_HALF_HEIGHT = 0.25  # in text heights
 CORE_TRIM = 0.25  # how far the core stops short of a line's end, in text heights
 REFERENCE_HEIGHT = 24.0  # px
@@ -13,3 +24,16 @@ CORE, INK = 0, 4  # first channels; logits
 LOG_HEIGHT, COS_DOUBLE, SIN_DOUBLE = 8, 9, 10  # twice the angle, because a line has no front
 CHANNELS = 11
 GEOMETRY_GAIN = 3.0  # spreads the geometry over the 8-bit range that it shares with the logits
+
+STRIP_ROWS, STRIP_TEXT_ROWS = 24, 16  # a strip's height, and the band's within it
+STRIP_MULTIPLE = 8
+INSPECTOR_STRIDE = 4
+
+
+class Verdicts(NamedTuple):
+    """The inspector's logits for each column."""
+
+    text: np.ndarray
+    body: np.ndarray  # within a character, not between two
+    space: np.ndarray  # between words
+    right_to_left: np.ndarray

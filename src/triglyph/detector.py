@@ -1,0 +1,74 @@
+"""The public way in."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+
+from triglyph.errors import ModelError
+from triglyph.formats.images import ImageSource, read_image, read_pages
+from triglyph.model import Model, load_model
+from triglyph.pipeline import Pipeline, Trace
+from triglyph.result import Result
+
+
+def _checked(threshold: float) -> float:
+    if not 0 <= threshold <= 1:
+        raise ValueError(f"threshold must be from 0 to 1, not {threshold}")
+    return threshold
+
+
+class Detector:
+    """Finds text. Reuse one, and share it between threads if you like: the same image always gives the same result.
+
+    `model` is "default", "paper", a model file or a `Model`. `threads` is how many work on one large image.
+    """
+
+    def __init__(self, model: str | os.PathLike[str] | Model = "default", threads: int = 1) -> None:
+        if threads < 1:
+            raise ValueError(f"threads must be 1 or more, not {threads}")
+        self.model = model if isinstance(model, Model) else load_model(model)
+        self.threads = threads
+        try:
+            self.pipeline = Pipeline(self.model)
+        except ModelError as error:
+            if isinstance(model, Model):
+                raise
+            raise ModelError(f"{model}: {error}") from error
+
+    def detect(self, image: ImageSource, threshold: float = 0.5) -> Result:
+        """The text in a path, a file's bytes, a PIL image or an RGB array. A lower threshold finds more.
+
+        Raises `ImageError` for a file that cannot be read or has several pages.
+        """
+        return self.pipeline.run(read_image(image), _checked(threshold), self._spread)
+
+    def detect_pages(self, source: ImageSource, threshold: float = 0.5) -> Iterator[Result]:
+        """A result for each page of a document or frame of an animation, numbered from 1."""
+        for page, pixels in enumerate(read_pages(source), 1):
+            yield self.pipeline.run(pixels, _checked(threshold), self._spread, page)
+
+    def has_text(self, image: ImageSource, threshold: float = 0.5) -> bool:
+        """Whether any page has a line. It stops at the first that it finds."""
+        return any(self.pipeline.has_text(pixels, _checked(threshold), self._spread) for pixels in read_pages(image))
+
+    def trace(self, image: ImageSource) -> Trace:
+        """What each stage found, for inspection. Its layout may change between releases."""
+        return self.pipeline.trace(read_image(image))
+
+    def _spread(self, work: Callable, items: Iterable) -> Iterator:
+        items = list(items)
+        if self.threads == 1 or len(items) < 2:
+            return map(work, items)
+        with ThreadPoolExecutor(self.threads) as pool:
+            return pool.map(work, items)
+
+
+@cache
+def _default_detector() -> Detector:
+    return Detector()
+
+
+def detect(image: ImageSource, threshold: float = 0.5) -> Result:
+    """`Detector.detect` with the default model, which is loaded once."""
+    return _default_detector().detect(image, threshold)

@@ -1,0 +1,82 @@
+"""Make a line of each located band whose characters were accepted, and divide it into words."""
+
+from itertools import pairwise
+
+import numpy as np
+
+from triglyph.result import Line
+from triglyph.stages.columns import Areas, Components, Scores, count_up
+
+MARGIN = 0.08  # round a line's ink, in band heights
+WORD_MARGIN = 0.04
+SPACE_LOGIT = -0.3
+
+
+def _polygons(areas: Areas, area: np.ndarray, extents: np.ndarray) -> list[np.ndarray]:
+    """Parts of bands. `extents` is (4, n): first and last along, top and bottom across."""
+    first, last, top, bottom = extents
+    rungs = np.where(areas.last_rung[area] > 1, np.ceil(last - first - 0.3).clip(1).astype(int), 1) + 1
+    part, corner = count_up(2 * rungs)
+    is_top = corner < rungs[part]
+    share = np.where(is_top, corner, 2 * rungs[part] - 1 - corner) / (rungs[part] - 1)
+    points = areas.point(
+        area[part], first[part] + share * (last - first)[part], np.where(is_top, top[part], bottom[part])
+    )
+    return [points[start:stop] for start, stop in pairwise([0, *np.cumsum(2 * rungs).tolist()])]
+
+
+def _bounds(extents: np.ndarray, starts: np.ndarray) -> np.ndarray:
+    outward = np.array([-1, 1, -1, 1])[:, None]
+    bounds: np.ndarray = outward * np.maximum.reduceat(outward * extents, starts, axis=1)
+    return bounds
+
+
+def _with_margin(areas: Areas, area: np.ndarray, extents: np.ndarray, margin: float, least: float) -> np.ndarray:
+    """Extents widened by a margin, and to at least `least` on either side of the band's middle."""
+    first, last, top, bottom = extents
+    lengthwise = margin * (areas.last_rung * areas.height / areas.length)[area]
+    return np.stack(
+        [first - lengthwise, last + lengthwise, np.minimum(top - margin, -least), np.maximum(bottom + margin, least)]
+    )
+
+
+def _accept(area: np.ndarray, scores: np.ndarray, threshold: float) -> tuple[np.ndarray, np.ndarray]:
+    """The characters of the areas whose mean score passes, less the doubtful ones at their ends; and those means."""
+    means = np.bincount(area, scores) / np.bincount(area)
+    index, starts = np.arange(len(area)), np.flatnonzero(np.diff(area, prepend=-1))
+    is_sound = scores > 0.5 * threshold
+    first = np.minimum.reduceat(np.where(is_sound, index, len(area)), starts)
+    last = np.maximum.reduceat(np.where(is_sound, index, -1), starts)
+    return (means[area] > threshold) & (index >= first[area]) & (index <= last[area]), means
+
+
+def band_lines(areas: Areas, components: Components, scores: Scores, threshold: float) -> tuple[list[Line], np.ndarray]:
+    """The lines, and a flag for each component that is in one."""
+    accepted, line_scores = _accept(components.area, scores.of_components, threshold)
+    if not accepted.any():
+        return [], accepted
+    area, evidence, corners = components.area[accepted], components.evidence, components.corners[accepted]
+    extents = np.stack([evidence[name] for name in ("first", "last", "top", "bottom")])[:, accepted]
+    opens_line = np.diff(area, prepend=-1) > 0
+    opens_word = opens_line.copy()
+    opens_word[1:] |= evidence["space_after"][accepted][:-1] > SPACE_LOGIT
+    line_starts, word_starts = np.flatnonzero(opens_line), np.flatnonzero(opens_word)
+    line_area, word_area = area[line_starts], area[word_starts]
+    line_extents = _with_margin(areas, line_area, _bounds(extents, line_starts), MARGIN, 0.55)
+    word_extents = _with_margin(areas, word_area, _bounds(extents, word_starts), WORD_MARGIN, 0.42)
+    outlines, words = _polygons(areas, line_area, line_extents), _polygons(areas, word_area, word_extents)
+    first_words = pairwise([*np.searchsorted(word_starts, line_starts).tolist(), len(word_starts)])
+    leftward = (evidence["area_right_to_left"][accepted][line_starts] > 0).tolist()
+    places, lines = [*word_starts.tolist(), len(area)], []
+    for outline, score, (a, b), is_leftward in zip(
+        outlines, line_scores[line_area].tolist(), first_words, leftward, strict=True
+    ):
+        start, stop = places[a], places[b]
+        if is_leftward:
+            starts = tuple(stop - place for place in places[b:a:-1])
+            lines.append(Line(outline, score, corners[start:stop][::-1], tuple(words[a:b][::-1]), starts))
+        else:
+            lines.append(
+                Line(outline, score, corners[start:stop], tuple(words[a:b]), tuple(p - start for p in places[a:b]))
+            )
+    return lines, accepted

@@ -1,0 +1,201 @@
+"""Gather ink into characters: the default model's components.
+
+The cells do the work of the paper's closings, joining the parts of an "i" or a Chinese character, and they also
+part letters that touch.
+"""
+
+import math
+
+import numpy as np
+from onnxruntime import InferenceSession
+
+from triglyph.stages.binarize import binarize
+from triglyph.stages.cells import Cells, divide, inspect
+from triglyph.stages.colours import BLOCK, fit_palettes
+from triglyph.stages.columns import Areas, Components, Runs
+from triglyph.stages.kernel import inner, kernel
+from triglyph.stages.maps import STRIP_TEXT_ROWS, VALUE, Verdicts
+from triglyph.stages.strips import Strips, straighten
+
+FARTHEST_BLOB = 0.56  # from the band's middle, in its heights; beyond lies the next row
+FAINTEST_BLOB = -2.0  # mean logit of the ink map
+_OVERHANG = 0.35  # how far a blob may lean out of its cell, in cell widths, and stay whole
+
+EVIDENCE = (
+    *("text", "core", "body", "ink", "space_after", "log_contrast"),
+    *("area_text", "area_core", "area_right_to_left", "log_count", "log_seen_height", "log_elongation"),
+    *("first", "last", "top", "bottom"),
+)
+
+_TALLY = np.dtype([(name, float) for name in ("pixels", "x", "y", "logit", "first", "last", "top", "bottom")])
+
+
+@inner
+def _root(parents: np.ndarray, index: int) -> int:
+    while parents[index] != index:
+        parents[index] = parents[parents[index]]
+        index = parents[index]
+    return index
+
+
+@inner
+def _connect(runs: np.ndarray, parents: np.ndarray) -> None:
+    """Join the runs that touch, at a corner too."""
+    above = 0
+    for index in range(len(runs)):
+        run = runs[index]
+        while (runs[above].area, runs[above].row + 1, runs[above].stop) < (run.area, run.row + 0, run.start):
+            above += 1
+        for other in range(above, index):
+            if runs[other].row == run.row or runs[other].start > run.stop:
+                break
+            parents[_root(parents, index)] = _root(parents, other)
+        if index and (runs[index - 1].area, runs[index - 1].row, runs[index - 1].stop) == (
+            run.area,
+            run.row,
+            run.start,
+        ):
+            parents[_root(parents, index)] = _root(parents, index - 1)
+
+
+@inner
+def _add(tally: np.record, run: np.record, first: int, stop: int, x: float, y: float) -> None:
+    """Count a run's pixels from `first` to `stop`, whose middle is at x, y."""
+    if not tally.pixels:
+        tally.first, tally.last, tally.top, tally.bottom = 1e9, -1e9, 1e9, -1e9
+    pixels = stop - first
+    tally.pixels, tally.logit = tally.pixels + pixels, tally.logit + run.logit_sum * pixels / (run.stop - run.start)
+    tally.x, tally.y = tally.x + x * pixels, tally.y + y * pixels
+    for end in (first, stop - 1):
+        column, across = run.column + end * run.column_step, run.across + end * run.across_step
+        tally.first, tally.last = min(tally.first, column), max(tally.last, column)
+        tally.top, tally.bottom = min(tally.top, across), max(tally.bottom, across)
+
+
+@kernel
+def _label(runs: np.ndarray, parents: np.ndarray) -> int:
+    """Turn `parents`, which starts as 0, 1, 2..., into the negative of each run's blob, less one. Returns their number."""
+    _connect(runs, parents)
+    for index in range(len(runs)):
+        parents[index] = _root(parents, index)
+    count = 0
+    for index in range(len(runs)):
+        if parents[index] == index:
+            count += 1
+            parents[index] = -count
+    for index in range(len(runs)):
+        if parents[index] >= 0:
+            parents[index] = parents[parents[index]]
+    return count
+
+
+@kernel
+def _share_out(
+    runs: np.ndarray,
+    blob_of: np.ndarray,
+    blobs: np.ndarray,
+    cells: Cells,
+    cell_at: np.ndarray,
+    tallies: np.ndarray,
+    ink: Runs,
+) -> int:
+    """Give each blob to its cell, or cut it between several. Writes `ink` while there is room; returns its length."""
+    for index in range(len(runs)):
+        run = runs[index]
+        middle = (run.stop - run.start - 1) / 2
+        column, across = run.column + middle * run.column_step, run.across + middle * run.across_step
+        _add(blobs[blob_of[index]], run, np.int64(0), np.int64(run.stop - run.start), column, across)
+    count = 0
+    for index in range(len(runs)):
+        run, blob = runs[index], blobs[blob_of[index]]
+        if abs(blob.y) > FARTHEST_BLOB * blob.pixels or blob.logit < FAINTEST_BLOB * blob.pixels:
+            continue
+        home = cell_at[int(2 * blob.x / blob.pixels)]
+        slack = min(_OVERHANG * (cells.stop[home] - cells.start[home]), 3.0) if home >= 0 else -1e9
+        is_whole = blob.first > cells.start[home] - slack and blob.last < cells.stop[home] + slack
+        first, length = 0, run.stop - run.start
+        while first < length:
+            cell, stop = home, length
+            if not is_whole:
+                cell, stop = cell_at[int(2 * (run.column + first * run.column_step))], first + 1
+                while stop < length and cell_at[int(2 * (run.column + stop * run.column_step))] == cell:
+                    stop += 1
+            if cell >= 0:
+                _add(tallies[cell], run, first, stop, run.start + (first + stop) / 2, run.row + 0.5)
+                if count < len(ink.row):
+                    ink.row[count], ink.owner[count] = run.row, cell
+                    ink.start[count], ink.stop[count] = run.start + first, run.start + stop
+                count += 1
+            first = stop
+    return count
+
+
+def _gather(runs: np.ndarray, cells: Cells, columns: int) -> tuple[np.ndarray, Runs]:
+    bounds = np.rint(2 * np.column_stack([cells.start, cells.stop]).ravel()).astype(int)
+    owners = np.column_stack([np.full(len(cells.area) + 1, -1), np.arange(len(cells.area) + 1)]).ravel()[:-1]
+    cell_at = np.repeat(owners, np.diff(bounds, prepend=0, append=2 * columns + 2))  # for each half column
+    parents, room = np.arange(len(runs)), 2 * len(runs)
+    blobs = _label(runs, parents)
+    while True:
+        tallies, ink = np.zeros(len(cells.area), _TALLY), np.empty((len(Runs._fields), room), np.int32)
+        count = _share_out(runs, ~parents, np.zeros(blobs, _TALLY), cells, cell_at, tallies, Runs(*ink))
+        if count <= room:
+            return tallies, Runs(*ink[:, :count].copy())
+        room = count
+
+
+def _evidence(areas: Areas, strips: Strips, cells: Cells, verdicts: Verdicts) -> dict[str, np.ndarray]:
+    bounds = np.column_stack([cells.body_start, cells.body_stop]).ravel()
+    logits = np.stack([verdicts.text, VALUE.take(strips.core), verdicts.body, verdicts.right_to_left])
+    text, core, body, leftward = np.add.reduceat(logits, bounds, axis=1)[:, ::2] / (cells.body_stop - cells.body_start)
+    count = np.bincount(cells.area)
+    evidence = {"text": text, "core": core, "body": body}
+    evidence |= {
+        f"area_{name}": (np.bincount(cells.area, column) / count)[cells.area]
+        for name, column in (("text", text), ("core", core), ("right_to_left", leftward))
+    }
+    return evidence | {
+        "space_after": np.maximum.reduceat(verdicts.space, bounds)[1::2],
+        "log_count": np.log(count)[cells.area],
+        "log_seen_height": np.log(areas.evidence["seen_height"])[cells.area],
+        "log_elongation": np.log(areas.length / areas.height)[cells.area],
+    }
+
+
+def find_characters(image: np.ndarray, areas: Areas, inspector: InferenceSession) -> Components:
+    """Components in order along their areas. Their evidence holds both networks' mean logits, and their extent in the
+    area's frame: `first` to `last` along it, `top` to `bottom` across."""
+    strips = straighten(image, areas)
+    verdicts, palettes = inspect(strips, inspector), fit_palettes(strips)
+    cells = divide(strips, verdicts)
+    tallies, runs = _gather(binarize(image, areas, strips, palettes), cells, len(strips.core))
+    area, has_ink, pixels = cells.area, tallies["pixels"] > 0, np.maximum(tallies["pixels"], 1)
+    band_height = areas.height[area]
+    half_pixel = 0.5 / band_height
+    first = np.where(has_ink, tallies["first"] - half_pixel * STRIP_TEXT_ROWS, cells.body_start)
+    last = np.where(has_ink, tallies["last"] + half_pixel * STRIP_TEXT_ROWS, cells.body_stop)
+    top = np.where(has_ink, tallies["top"] - half_pixel, -0.4)
+    bottom = np.where(has_ink, tallies["bottom"] + half_pixel, 0.4)
+    along = strips.origin[area] + (np.stack([first, last, last, first]) - strips.starts[area]) * strips.pitch[area]
+    corners = areas.point(area, along, np.stack([top, top, bottom, bottom])).transpose(1, 0, 2)
+    centroid = np.column_stack([tallies["x"], tallies["y"]]) / pixels[:, None]
+    evidence = _evidence(areas, strips, cells, verdicts) | {
+        "ink": np.where(has_ink, tallies["logit"] / pixels, FAINTEST_BLOB),
+        "log_contrast": np.log(palettes["contrast"][(cells.body_start + cells.body_stop) // (2 * BLOCK)] + math.e),
+        "first": along[0],
+        "last": along[1],
+        "top": top,
+        "bottom": bottom,
+    }
+    return Components(
+        area=area,
+        layer=area,
+        pixels=pixels,
+        centre=np.where(has_ink[:, None], centroid, (corners[:, 0] + corners[:, 2]) / 2),
+        corners=corners,
+        width=(last - first) * band_height / STRIP_TEXT_ROWS,
+        height=(bottom - top) * band_height,
+        runs=runs,
+        members=np.repeat(np.arange(len(area)), 2).reshape(-1, 2),
+        evidence=evidence,
+    )

@@ -1,0 +1,40 @@
+"""How the hot loops are compiled."""
+
+import logging
+from collections.abc import Callable
+from typing import TypeVar, cast
+
+import numba
+from numba.core import event
+
+Function = TypeVar("Function", bound=Callable[..., object])
+
+_OPTIONS = {"error_model": "numpy", "fastmath": {"contract", "reassoc", "arcp", "nsz"}, "no_cfunc_wrapper": True}
+
+
+def kernel(function: Function) -> Function:
+    """Compile on first use, keep the result on disk, and let other threads run meanwhile."""
+    try:
+        return cast(Function, numba.njit(function, cache=True, nogil=True, **_OPTIONS))
+    except RuntimeError:  # neither the package's folder nor the user's cache is writable
+        return cast(Function, numba.njit(function, nogil=True, **_OPTIONS))
+
+
+def inner(function: Function) -> Function:
+    """For a function that only kernels call: it needs no wrapper for Python, which shortens the first run."""
+    return cast(Function, numba.njit(function, no_cpython_wrapper=True, **_OPTIONS))
+
+
+class _FirstRunNotice(event.Listener):
+    has_spoken = False
+
+    def on_start(self, started: event.Event) -> None:
+        if not self.has_spoken and started.data["dispatcher"].py_func.__module__.startswith("triglyph.stages"):
+            self.has_spoken = True
+            logging.getLogger("triglyph").warning("triglyph: compiling for this CPU, once; it takes about ten seconds")
+
+    def on_end(self, ended: event.Event) -> None:
+        pass
+
+
+event.register("numba:compile", _FirstRunNotice())

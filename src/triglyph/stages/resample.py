@@ -1,0 +1,58 @@
+"""Scale a window of an image. OpenCV would do it, but on a thread pool that belongs to the whole process."""
+
+import numpy as np
+
+from triglyph.stages.kernel import kernel
+
+
+@kernel
+def _blend(
+    flat: np.ndarray, rows: np.ndarray, columns: np.ndarray, first: int, buffer: np.ndarray, output: np.ndarray
+) -> None:
+    for y in range(rows.shape[1]):
+        upper, lower = flat[rows[0, y], first:], flat[rows[1, y], first:]
+        down, up = np.uint16(rows[2, y]), np.uint16(256 - rows[2, y])
+        for index in range(len(buffer)):
+            buffer[index] = np.uint16(upper[index] * up) + np.uint16(lower[index] * down)
+        line = output[y]
+        for x in range(columns.shape[1]):
+            left, right, share = np.uint64(columns[0, x]), np.uint64(columns[1, x]), columns[2, x]
+            for channel in range(np.uint64(3)):
+                mixed = buffer[left + channel] * (256 - share) + buffer[right + channel] * share
+                line[np.uint64(3 * x) + channel] = (mixed + 32768) >> 16
+
+
+def _taps(first: int, count: int, scale: float, limit: int) -> np.ndarray:
+    """For each output pixel: the input pixels before and after it, and the second's weight out of 256."""
+    position = np.minimum(np.maximum((np.arange(first, first + count) + 0.5) / scale - 0.5, 0), limit - 1)
+    before = position.astype(int)
+    return np.array([before, np.minimum(before + 1, limit - 1), (position - before) * 256], np.int32)
+
+
+def read_only(array: np.ndarray) -> np.ndarray:
+    """Kernels are compiled for each kind of argument, and users' arrays may be read-only."""
+    view = array.view()
+    view.flags.writeable = False
+    return view
+
+
+def scale_window(
+    image: np.ndarray, scale: tuple[float, float], corner: tuple[int, int], size: tuple[int, int], output: np.ndarray
+) -> None:
+    """Write a window of the bilinearly scaled RGB image to the top left of `output`. Pairs are x, y after scaling."""
+    (left, top), (width, height) = corner, size
+    if scale == (1, 1):
+        output[:height, :width] = image[top : top + height, left : left + width]
+        return
+    rows, columns = _taps(top, height, scale[1], image.shape[0]), _taps(left, width, scale[0], image.shape[1])
+    first = int(columns[0, 0])
+    columns[:2] = 3 * (columns[:2] - first)
+    buffer = np.empty(columns[1, -1] + 3, np.uint16)
+    _blend(read_only(image.reshape(len(image), -1)), rows, columns, 3 * first, buffer, output.reshape(len(output), -1))
+
+
+def halve(image: np.ndarray) -> np.ndarray:
+    height, width = (image.shape[0] + 1) // 2, (image.shape[1] + 1) // 2
+    output = np.empty((height, width, 3), np.uint8)
+    scale_window(image, (0.5, 0.5), (0, 0), (width, height), output)
+    return output

@@ -1,0 +1,57 @@
+"""Fit the default model's two mixtures by MMS, on pictures that its networks have not seen."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from training import sources
+from triglyph.learning.samples import Sample, fit_scorer, label_along_bands
+from triglyph.learning.targets import Example
+from triglyph.model import Model, Parts, Scorer
+from triglyph.pipeline import Pipeline
+from triglyph.stages.probability import Mixture
+
+PARTS = Parts(locator="network", components="cells", neighbors="band", lines="bands")
+EVIDENCE = ("text", "core", "area_text", "area_core", "ink", "body", "log_seen_height", "log_elongation")
+TRIPLE_FEATURES = ("log_spacing_ratio", "log_area_ratio", "density", "log_height_ratio", *EVIDENCE)
+SHORT_FEATURES = ("density", "log_aspect", *EVIDENCE)
+# Each kind of picture counts this much in all, however many characters it has.
+SHARES = {"curved": 3, "bilingual": 2, "scene": 0.5, "strokes": 1, "web": 1, "forms": 1, "textless": 1, "synthetic": 1}
+ZOOMS = (1.0, 0.7, 1.3)
+FRESH_SYNTHETIC = "fresh"
+
+
+def _zoomed(example: Example, zoom: float) -> Example:
+    if zoom == 1:
+        return example
+    image = cv2.resize(
+        example.image, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA if zoom < 1 else cv2.INTER_CUBIC
+    )
+    return replace(example, image=image, pieces=example.pieces * zoom, ignored=[it * zoom for it in example.ignored])
+
+
+def _pictures(data: Path, work: Path, name: str) -> Iterator[Example]:
+    if name == "synthetic":
+        return (sources.load_example(*row) for row in sources.read_rows(work / FRESH_SYNTHETIC))
+    return (_zoomed(example, zoom) for example in sources.load_real(data, work, name, held_back=True) for zoom in ZOOMS)
+
+
+def gather_samples(data: Path, work: Path, networks: Mapping[str, bytes]) -> list[Sample]:
+    unfitted = Scorer(("density",), Mixture(np.zeros(1), np.zeros((1, 1)), np.zeros((1, 1)), 0.0))
+    pipeline, samples = Pipeline(Model(PARTS, unfitted, None, networks)), []
+    for name, share in SHARES.items():
+        found = []
+        for example in _pictures(data, work, name):
+            candidates = pipeline.candidates(example.image, pipeline.locate(example.image))
+            found.append((candidates, label_along_bands(example, candidates)))
+        characters = max(sum(len(truth) for _, truth in found), 20 * len(found))
+        samples += [Sample(candidates, truth, share / characters) for candidates, truth in found]
+    return samples
+
+
+def fit_model(samples: list[Sample], networks: Mapping[str, bytes], method: str = "mms", seed: int = 0) -> Model:
+    triple = fit_scorer(samples, TRIPLE_FEATURES, method=method, seed=seed)
+    return Model(PARTS, triple, fit_scorer(samples, SHORT_FEATURES, of_loners=True, method=method, seed=seed), networks)
