@@ -23,10 +23,13 @@ def draw_overlay(result: Result) -> np.ndarray:
     image = np.zeros((*result.mask.shape, 3), np.uint8) if result.image is None else result.image
     canvas = _tinted(image, _SHADE_COLOUR, 0.55)
     cv2.copyTo(_tinted(image, STROKE_COLOUR, 0.85), np.ascontiguousarray(result.mask).view(np.uint8), canvas)
-    thickness = max(1, round(max(result.width, result.height) / 600))
-    words = (polygon for line in result.lines if len(line.word_polygons) > 1 for polygon in line.word_polygons)
-    _outline(canvas, words, WORD_COLOUR, max(1, thickness // 2))
-    _outline(canvas, (line.polygon for line in result.lines), LINE_COLOUR, thickness)
+    thickest = max(result.width, result.height) / 600
+    for line in result.lines:
+        height = float(np.linalg.norm(line.polygon[0] - line.polygon[-1]))
+        thickness = max(1, round(min(thickest, height / 16)))
+        if len(line.word_polygons) > 1:
+            _outline(canvas, line.word_polygons, WORD_COLOUR, max(1, thickness // 2))
+        _outline(canvas, [line.polygon], LINE_COLOUR, thickness)
     return canvas
 
 

@@ -25,3 +25,15 @@ def test_a_pipe_is_written_to_and_not_replaced(tmp_path):
     with os.fdopen(os.open(pipe, os.O_RDONLY | os.O_NONBLOCK), "rb") as reader:
         write_atomically(pipe, b"data")
         assert reader.read() == b"data"
+
+
+def test_a_descriptor_is_written_through(tmp_path):
+    with (tmp_path / "redirected").open("wb") as file:
+        write_atomically(f"/dev/fd/{file.fileno()}", b"data")
+    assert (tmp_path / "redirected").read_bytes() == b"data"
+
+
+def test_a_private_file_stays_private(tmp_path):
+    (path := tmp_path / "a").touch(0o600)
+    write_atomically(path, b"new")
+    assert path.stat().st_mode & 0o777 == 0o600

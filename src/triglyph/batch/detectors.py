@@ -1,19 +1,24 @@
 """The detector that a process uses for all of its files."""
 
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, BinaryIO, Self
+
+import numpy as np
+from PIL import Image, ImageDraw, ImageFont
 
 from triglyph.batch.tasks import Stamp, stamp
+from triglyph.model import SHIPPED
 
 if TYPE_CHECKING:
     from triglyph.detector import Detector
 
-_SHIPPED = ("default", "paper")
+_PATIENCE_SECONDS = 90  # the first process may have been suspended
 
 
 @dataclass(frozen=True)
@@ -25,7 +30,7 @@ class ModelChoice:
 
     @classmethod
     def of(cls, model: str | Path) -> Self:
-        if model in _SHIPPED or not Path(model).is_file():  # the detector says what is wrong with a missing one
+        if model in SHIPPED or not Path(model).is_file():  # the detector says what is wrong with a missing one
             return cls(str(model))
         path = Path(model).absolute()
         return cls(str(path), stamp(path))
@@ -38,8 +43,17 @@ class ModelChoice:
 def _load(model: ModelChoice, threads: int) -> "Detector":
     from triglyph.detector import Detector
 
+    detector = Detector(model.name, threads=threads)
     with first_goes_alone(Path(__file__)):
-        return Detector(model.name, threads=threads)
+        detector.detect(_sample())
+    return detector
+
+
+def _sample() -> np.ndarray:
+    """Some text, to take the detector through its kernels."""
+    image = Image.new("RGB", (192, 64), "white")
+    ImageDraw.Draw(image).text((12, 12), "Triglyph 12", "black", ImageFont.load_default(30))
+    return np.array(image)
 
 
 @contextmanager
@@ -50,12 +64,19 @@ def first_goes_alone(lock: Path) -> Iterator[None]:
     """
     with lock.open("rb") as file:
         if sys.platform != "win32":
-            import fcntl
-
             with suppress(OSError):  # some network disks have no locks
-                try:
-                    fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-                except BlockingIOError:
-                    fcntl.flock(file, fcntl.LOCK_SH)
-                    fcntl.flock(file, fcntl.LOCK_UN)
+                _lead_or_wait(file)
         yield
+
+
+def _lead_or_wait(file: BinaryIO) -> None:
+    import fcntl
+
+    with suppress(BlockingIOError):
+        return fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    deadline = time.monotonic() + _PATIENCE_SECONDS
+    while time.monotonic() < deadline:
+        with suppress(BlockingIOError):
+            fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
+            return fcntl.flock(file, fcntl.LOCK_UN)
+        time.sleep(0.01)

@@ -11,6 +11,7 @@ from triglyph.batch.inputs import Inputs
 from triglyph.batch.outputs import OutputError, OutputFolder, make_folders, marked_folders, survey
 from triglyph.batch.processes import Pool, local_pool
 from triglyph.batch.tasks import Job, Outcome, Task
+from triglyph.formats.atomic import is_stream
 
 if TYPE_CHECKING:
     from triglyph.batch.journal import Journal
@@ -52,7 +53,7 @@ class Batch:
         if workers is not None and workers < 0:
             raise ValueError(f"workers must be 0 or more, not {workers}")
         self._job, self._folders, self._scheduler, self._resume = job, folders, scheduler, resume
-        self._file = file if file and (file.is_file() or not file.exists()) else None  # not a pipe or a device
+        self._file = None if file is None or is_stream(file) else file
         self.can_resume = bool(folders or self._file)
         if resume and not self.can_resume:
             raise OutputError("only a run that writes to a file or a folder can be resumed")

@@ -41,7 +41,7 @@ def command(
     if format_name not in FORMATS:
         raise typer.BadParameter(f"choose one of {', '.join(FORMATS)}", param_hint="--format")
     form = FORMATS[format_name]
-    output = None if output == Path("-") else output
+    output = None if str(output) in ("-", "/dev/stdout") else output
     file, folder = (None, output) if form.layout == "files" else (output, None)
 
     search = Search(ModelChoice.of(model), threshold)
@@ -59,8 +59,10 @@ def command(
 
 
 def _write(pieces: Iterable[str], path: Path) -> None:
-    from triglyph.formats.atomic import replacing
+    from triglyph.formats.atomic import is_stream, replacing
 
+    if path.is_symlink() and not is_stream(path):
+        path = path.resolve()
     with replacing(path) as partial, partial.open("w", encoding="utf-8", errors="surrogateescape", newline="") as file:
         file.writelines(pieces)
 

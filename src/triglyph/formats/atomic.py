@@ -1,17 +1,24 @@
 """Write files so that a reader, or a run that resumes, finds each one whole or not at all."""
 
 import os
+import shutil
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+
+
+def is_stream(path: Path) -> bool:
+    """A pipe, a device or an open descriptor such as /dev/stdout, which must be written to and not replaced."""
+    is_descriptor = str(path.parent) in ("/dev", "/dev/fd", "/proc/self/fd")
+    return path.exists() and not path.is_dir() and (is_descriptor or not path.is_file())
 
 
 @contextmanager
 def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
     """Yield a hidden path to write to, which becomes `path` if the block succeeds. Missing folders are made."""
     path = Path(path)
-    if path.exists() and not path.is_file() and not path.is_dir():  # /dev/null or a pipe must stay what it is
+    if is_stream(path):
         yield path
         return
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -20,6 +27,8 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
     try:
         partial.unlink(missing_ok=True)
         yield partial
+        with suppress(OSError):  # a private file stays private; there may be none, or a disk without modes
+            shutil.copymode(path, partial)
         partial.replace(path)
     except OSError as error:
         if error.errno and error.filename in (None, str(partial)):
