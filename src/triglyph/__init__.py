@@ -4,6 +4,7 @@ import importlib
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from triglyph.crops import crop_line as crop_line
     from triglyph.detector import Detector as Detector
     from triglyph.detector import detect as detect
     from triglyph.errors import ImageError as ImageError
@@ -12,6 +13,7 @@ if TYPE_CHECKING:
     from triglyph.errors import TriglyphError as TriglyphError
     from triglyph.model import Model as Model
     from triglyph.model import load_model as load_model
+    from triglyph.reading import Recognizer as Recognizer
     from triglyph.result import Character as Character
     from triglyph.result import Line as Line
     from triglyph.result import Result as Result
@@ -19,9 +21,11 @@ if TYPE_CHECKING:
 
 # Names load on first use, so that `triglyph --help` does not wait for Numba and ONNX Runtime.
 _HOMES = {
+    "crops": ("crop_line",),
     "detector": ("Detector", "detect"),
     "errors": ("ImageError", "LabelError", "ModelError", "TriglyphError"),
     "model": ("Model", "load_model"),
+    "reading": ("Recognizer",),
     "result": ("Character", "Line", "Result", "Word"),
 }
 __all__ = [name for names in _HOMES.values() for name in names]

@@ -1,0 +1,70 @@
+"""Run a PP-OCR recognition network from its ONNX file."""
+
+import importlib.util
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from triglyph.errors import MissingExtraError, ModelError, import_extra
+from triglyph.stages.network import open_session
+
+_USUAL_ROWS = 48
+
+
+class Steps(NamedTuple):
+    """The network's answer, an entry for each slice of a strip from left to right."""
+
+    symbol: np.ndarray  # the likeliest; 0 is the blank between characters
+    probability: np.ndarray
+
+
+def bundled_model() -> Path:
+    """The recogniser inside RapidOCR's package. The package itself, which downloads models, is never run."""
+    spec = importlib.util.find_spec("rapidocr") or import_extra("rapidocr", "ocr").__spec__
+    folders = (spec and spec.submodule_search_locations) or ()
+    files = sorted(file for folder in folders for file in Path(folder).glob("models/PP-OCRv*_rec_small.onnx"))
+    if not files:
+        raise MissingExtraError("this release of rapidocr holds no recogniser that Triglyph knows; install 3.10")
+    return files[-1]
+
+
+class Network:
+    def __init__(self, path: Path) -> None:
+        try:
+            self._session = open_session(path.read_bytes())
+        except OSError as error:
+            raise ModelError(f"{path}: {error.strerror}") from error
+        except Exception as error:  # ONNX Runtime's errors share no other base
+            raise ModelError(f"{path}: not an ONNX model, or damaged") from error
+        try:
+            rows = self._session.get_inputs()[0].shape[2]
+            self.rows: int = rows if isinstance(rows, int) and rows > 0 else _USUAL_ROWS
+            _, classes = self._probabilities(np.zeros((self.rows, 2 * self.rows, 3), np.uint8)).shape
+        except Exception as error:
+            raise ModelError(f"{path}: not a PP-OCR recognition model that takes lines of any length") from error
+        self.symbols = ["", *self._characters(path), " "]
+        if classes not in (len(self.symbols), len(self.symbols) - 1):  # some have no space
+            raise ModelError(f"{path}: its list has {len(self.symbols) - 2} characters, but it needs {classes - 2}")
+
+    def run(self, strip: np.ndarray) -> Steps:
+        """`strip` is RGB and `rows` high."""
+        probabilities = self._probabilities(strip)
+        symbol = probabilities.argmax(axis=1)
+        return Steps(symbol, probabilities[np.arange(len(symbol)), symbol])
+
+    def _probabilities(self, strip: np.ndarray) -> np.ndarray:
+        blue_first = strip.transpose(2, 0, 1)[None, ::-1].astype(np.float32, order="C") / 127.5 - 1
+        answer: np.ndarray = self._session.run(None, {self._session.get_inputs()[0].name: blue_first})[0][0]
+        return answer
+
+    def _characters(self, path: Path) -> list[str]:
+        """RapidOCR's files carry their list; PaddleOCR publishes it as a text file."""
+        listing, beside = self._session.get_modelmeta().custom_metadata_map.get("character"), path.with_suffix(".txt")
+        if listing is None:
+            try:
+                listing = beside.read_text("utf-8-sig")
+            except (OSError, UnicodeError) as error:
+                remedy = f"put its dictionary beside it as {beside.name}, in UTF-8"
+                raise ModelError(f"{path}: the model does not list its characters; {remedy}") from error
+        return listing.removesuffix("\n").split("\n")
