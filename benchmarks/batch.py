@@ -58,7 +58,7 @@ def print_memory(tree: Path, count: int) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True)
-    parser.add_argument("--timed", type=int, default=2000, help="photos for the timing")
+    parser.add_argument("--timed", type=int, default=3000, help="photos for the timing")
     parser.add_argument("--watched", type=int, default=10_000, help="web images for the memory")
     options = parser.parse_args()
     photos, small = (sorted((options.data / "dev" / name / "images").iterdir()) for name in ("scene", "web"))

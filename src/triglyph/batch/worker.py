@@ -22,8 +22,11 @@ def serve() -> None:
             answer = pickle.dumps(perform(*pickle.loads(inbox.get())))
         except Exception as error:
             answer = pickle.dumps(error)
-        answers.write(answer)
-        answers.flush()
+        try:
+            answers.write(answer)
+            answers.flush()
+        except BrokenPipeError:  # the parent was killed
+            os._exit(0)
 
 
 def _listen(requests: BinaryIO, inbox: queue.SimpleQueue[bytes]) -> None:

@@ -18,8 +18,8 @@ def quiet_decoders() -> Iterator[None]:
         logger, handler = logging.getLogger("PIL"), logging.NullHandler()
         logger.addHandler(handler)
         stack.callback(logger.removeHandler, handler)
-        if sys.stderr and sys.stderr is sys.__stderr__:  # libtiff and libpng write straight to its descriptor
-            stderr = stack.enter_context(os.fdopen(os.dup(2), "w", 1, sys.stderr.encoding, "backslashreplace"))
+        if sys.__stderr__ and sys.stderr is sys.__stderr__:  # libtiff and libpng write straight to its descriptor
+            stderr = stack.enter_context(os.fdopen(os.dup(2), "w", 1, sys.__stderr__.encoding, "backslashreplace"))
             stack.enter_context(redirect_stderr(stderr))
             stack.callback(os.dup2, stderr.fileno(), 2)
             with Path(os.devnull).open("wb") as nowhere:
