@@ -19,11 +19,11 @@ MIX = {
     "curved": (0.33, Jitter()),
     "bilingual": (0.14, Jitter(on_text=0.55, turn=0.2)),
     "scene": (0.035, Jitter()),
-    "strokes": (0.075, Jitter()),
+    "strokes": (0.075, Jitter(distant=0.25)),
     "web": (0.06, Jitter(turn=0.03)),
-    "forms": (0.05, Jitter(zoom=0.25, turn=0.04, recolour=0.15)),
+    "forms": (0.05, Jitter(zoom=0.25, turn=0.04, recolour=0.15, distant=0.04)),
     "textless": (0.04, Jitter()),
-    "synthetic": (0.27, Jitter(zoom=0.25, turn=0.03, on_text=0.5)),
+    "synthetic": (0.27, Jitter(zoom=0.25, turn=0.03, on_text=0.5, distant=0)),
 }
 
 
@@ -40,7 +40,7 @@ def locator_loss(answer: torch.Tensor, stacked: torch.Tensor) -> torch.Tensor:
     error = ((answer[:, maps.LOG_HEIGHT :] / maps.GEOMETRY_GAIN - wanted).abs() * weight).sum((0, 2, 3))
     error = error / (weight.sum() + 1)
     core_loss = 5 * entropy(core, targets.core, targets.core_weight)
-    ink_loss = 4 * entropy(ink, targets.ink, targets.ink_weight)
+    ink_loss = 6 * entropy(ink, targets.ink, targets.ink_weight)
     return torch.stack([core_loss, dice, ink_loss, 0.7 * error[0], 0.2 * error[1:].sum()])
 
 

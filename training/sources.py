@@ -15,6 +15,7 @@ REAL_SETS = ("curved", "bilingual", "scene", "strokes", "web", "forms", "textles
 TAUGHT_SETS = tuple(name for name in REAL_SETS if name != "forms")  # the forms are labelled in full
 # The mixtures must see the mistakes that the networks make on pictures new to them.
 HOLD_BACK_EVERY = 10
+SMALLEST_GROUND = 280  # px
 
 
 def read_rows(folder: Path) -> Iterator[tuple[Path, list[dict]]]:
@@ -61,3 +62,19 @@ def load_real(data: Path, work: Path, name: str, *, held_back: bool = False) -> 
 
 def synthetic_rows(work: Path) -> list[tuple[Path, list[dict]]]:
     return [row for labels in sorted(work.glob("synthetic/*/Label.txt")) for row in read_rows(labels.parent)]
+
+
+def write_grounds(data: Path, work: Path) -> list[Path]:
+    """Cut the largest square without text from each photo: walls, windows and railings to write on."""
+    (work / "grounds").mkdir(parents=True, exist_ok=True)
+    for name in ("curved", "bilingual", "scene", "strokes", "textless"):
+        for index, example in enumerate(load_real(data, work, name)):
+            free = np.ones(example.image.shape[:2], np.uint8)
+            for polygon in [*example.ignored, *(band.reshape(-1, 2) for band in example.words)]:
+                left, top, width, height = cv2.boundingRect(polygon.astype(np.int32))
+                cv2.rectangle(free, (left - 8, top - 8), (left + width + 8, top + height + 8), 0, -1)
+            _, reach, _, (x, y) = cv2.minMaxLoc(cv2.distanceTransform(np.pad(free, 1), cv2.DIST_C, 3))
+            square = example.image[y - int(reach) : y + int(reach) - 1, x - int(reach) : x + int(reach) - 1]
+            if reach > SMALLEST_GROUND / 2:
+                cv2.imwrite(str(work / f"grounds/{name}-{index}.png"), square[..., ::-1])
+    return sorted((work / "grounds").iterdir())

@@ -7,7 +7,7 @@ from training.synthetic.fonts import TRAINING_FAMILIES, font_files
 from training.synthetic.lettering import glyph
 from training.synthetic.phrases import pick
 
-_ICONS = "☀☁☂★☎☕☘☠☢☯☺♔♞♠♣♥♦♪♫♲⚑⚓⚙⚠✂✈✉✎✿❄❦➔➤←↑→↓⇦⇧⇨▲▶▼◆●■◉⌂"
+_ICONS = "➜➞➡⬅⬆⬇↗↘↖↙✚✔♿❖❀✪☏⚽⚘☝✺◈▣☀☁☂★☎☕☘☠☢☯☺♔♞♠♣♥♦♪♫♲⚑⚓⚙⚠✂✈✉✎✿❄❦➔➤←↑→↓⇦⇧⇨▲▶▼◆●■◉⌂"
 
 
 def random_colour(rng: np.random.Generator) -> np.ndarray:
@@ -34,8 +34,10 @@ def plain_ground(rng: np.random.Generator, side: int, colour: np.ndarray) -> np.
     return cv2.resize(np.clip(colour + shading, 0, 255).astype(np.uint8), (side, side))
 
 
-def _draw_icon(rng: np.random.Generator, image: np.ndarray, x: int, y: int, size: int, colour: list[float]) -> None:
+def draw_icon(rng: np.random.Generator, image: np.ndarray, x: int, y: int, size: int, colour: list[float]) -> None:
     icon = glyph(font_files(TRAINING_FAMILIES["symbols"][0])[0], pick(rng, _ICONS))[0]
+    if rng.random() < 0.25:  # cut out of a tile
+        icon = 255 - np.pad(icon, len(icon) // 6)
     window = image[y : y + size, x : x + size]
     alpha = cv2.resize(icon, (size, size), interpolation=cv2.INTER_AREA)[: len(window), : window.shape[1], None] / 255
     window[:] = window * (1 - alpha) + alpha * colour
@@ -56,13 +58,39 @@ def _draw_grid(rng: np.random.Generator, image: np.ndarray, x: int, y: int, size
                 cv2.rectangle(image, corner.tolist(), far.astype(int).tolist(), colour, thickness)
 
 
+def add_pattern(rng: np.random.Generator, image: np.ndarray) -> None:
+    """Fill a window with noise, a checkerboard, a halftone, stripes or a repeated ornament."""
+    left, top = rng.integers(0, len(image) // 2, 2)
+    window = image[top : top + rng.integers(40, 300), left : left + rng.integers(100, 300)]
+    y, x = np.indices(window.shape[:2])
+    angle, period, kind = (
+        pick(rng, [0, 0, np.pi / 4, rng.uniform(0, 3)]),
+        np.exp(rng.uniform(0.7, 3.6)),
+        rng.integers(5),
+    )
+    u, v = (x * np.cos(angle) + y * np.sin(angle)) / period, (y * np.cos(angle) - x * np.sin(angle)) / period
+    waves = np.sin(2 * np.pi * u), np.sin(2 * np.pi * v)
+    if kind == 0:
+        cover = cv2.GaussianBlur(rng.standard_normal(x.shape), (0, 0), period / 8) > 0
+    elif kind == 1:
+        cover = waves[0] * waves[1] > 0
+    elif kind == 2:
+        cover = waves[0] + waves[1] > smooth_noise(rng, x.shape, 5)[..., 0]
+    elif kind == 3:
+        cover = waves[0] > rng.uniform(-0.8, 0.8)
+    else:
+        tile = cv2.GaussianBlur(rng.standard_normal((32, 32)), (0, 0), 2.5)
+        cover = (tile + tile[:, ::-1])[(16 * v).astype(int) % 32, (16 * u).astype(int) % 32] > 0.05
+    window[:] = np.where(cover[..., None], random_colour(rng), random_colour(rng) if rng.random() < 0.6 else window)
+
+
 def add_clutter(rng: np.random.Generator, image: np.ndarray, count: int) -> None:
     for _ in range(count):
         colour, kind = random_colour(rng).tolist(), rng.random()
         x, y, far_x, far_y = rng.integers(0, len(image), 4).tolist()
         size, pen = int(np.exp(rng.uniform(2.4, 4.3))), int(pick(rng, [1, 1, 2, 3, 6]))
         if kind < 0.25:
-            _draw_icon(rng, image, x, y, size, colour)
+            draw_icon(rng, image, x, y, size, colour)
         elif kind < 0.42:
             _draw_grid(rng, image, x, y, size // 2, colour)
         elif kind < 0.65:

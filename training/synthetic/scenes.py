@@ -33,8 +33,8 @@ def _sign_paint(rng: np.random.Generator, em: float, on_photo: bool) -> Paint:
     paint = Paint(contrast=rng.uniform(60, 110) if on_photo else rng.uniform(30, 100))
     if rng.random() < (0.5 if on_photo else 0.2):
         paint.panel = backdrops.random_colour(rng)
-    if em > 15 and rng.random() < (0.4 if on_photo and paint.panel is None else 0.12):
-        paint.outline = rng.uniform(0.025, 0.08)
+    if em > 15 and rng.random() < (0.4 if on_photo and paint.panel is None else 0.2):
+        paint.outline = rng.uniform(0.025, 0.12)
     if em > 15 and rng.random() < 0.22:
         paint.shadow, paint.relief = (rng.uniform(-0.09, 0.09), rng.uniform(-0.04, 0.09)), rng.random() < 0.5
     if rng.random() < 0.25:
@@ -53,7 +53,7 @@ def _add_block(canvas: Canvas, recipe: Recipe, em: float, paint: Paint, *, is_pa
     tracking = rng.uniform(-0.04, 0.06)
     if rng.random() < (0.06 if is_page else 0.25) and script not in SHAPED_SCRIPTS:
         tracking = rng.uniform(0.08, 1.1 if script in UNSPACED_SCRIPTS else 0.4)
-    weight = int(rng.integers(1, 3)) if em > 20 and rng.random() < 0.15 else 0
+    weight = int(rng.integers(1, 3 if is_square else 5)) if em > 18 and rng.random() < 0.22 else 0
     scale = em / EM * np.array([np.exp(rng.normal(0, 0.06 if is_page else 0.17)), 1])
     room = int(0.85 * SIDE / (EM * scale[0] * ((1 if is_square else 0.65) + tracking)))
     length = max(1, min(pick(rng, recipe.lengths), room))
@@ -89,11 +89,17 @@ def _add_block(canvas: Canvas, recipe: Recipe, em: float, paint: Paint, *, is_pa
         cv2.fillPoly(canvas.image, [frame], paint.panel.tolist(), cv2.LINE_AA)
     if rng.random() < 0.15:
         cv2.polylines(canvas.image, [frame], True, backdrops.random_colour(rng).tolist(), 1 + int(em / 25), cv2.LINE_AA)
+    has_icons, icon_side = rng.random() < 0.2, pick(rng, [-1, 1])
     is_ruled = is_page and rng.random() < 0.25
     for strip, size, top, shift in zip(strips, sizes, tops, shifts, strict=False):
         middle = top + size[1] / 2
         pose = Pose(block.to_picture(np.array([shift, middle])), linear, curvature / (1 - curvature * middle))
         canvas.write(strip, pose, scale, paint, script)
+        if has_icons and paint.colour is not None:
+            place = pose.to_picture(np.array([icon_side * (size[0] / 2 + rng.uniform(0.65, 0.9) * em), 0])) - 0.45 * em
+            if 0 <= place.min() <= place.max() < SIDE:
+                colour = paint.colour if rng.random() < 0.6 else backdrops.random_colour(rng)
+                backdrops.draw_icon(rng, canvas.image, *place.astype(int), int(0.9 * em), colour.tolist())
         if is_ruled and paint.colour is not None:
             rule = block.to_picture(np.array([[-width / 2 - em, 0], [width / 2 + em, 0]]) + (0, top + size[1] + 1))
             cv2.polylines(canvas.image, [rule.round().astype(np.int32)], False, paint.colour.tolist())
@@ -109,7 +115,9 @@ def compose(rng: np.random.Generator, photos: Sequence[Path], recipe: Recipe) ->
         ground = backdrops.plain_ground(rng, SIDE, backdrops.random_colour(rng) if paper is None else paper)
     canvas = Canvas(rng, ground)
     backdrops.add_clutter(rng, ground, int(rng.integers(0, 10 if kind == "poster" else 4)))
-    count, largest = (22, max(24, 2 * recipe.smallest)) if kind == "page" else (10, 90)
+    if rng.random() < 0.12:
+        backdrops.add_pattern(rng, ground)
+    count, largest = (22, max(24, 2 * recipe.smallest)) if kind == "page" else (10, 120)
     for em in sorted(np.exp(rng.uniform(np.log(recipe.smallest), np.log(largest), count)), reverse=True):
         paint = Paint(contrast=rng.uniform(50, 150)) if kind == "page" else _sign_paint(rng, em, kind == "photo")
         _add_block(canvas, recipe, em, paint, is_page=kind == "page")

@@ -17,13 +17,16 @@ class Jitter:
     turn: float = 0.12  # the share of crops at any angle
     recolour: float = 0.35  # the share with swapped or inverted colours
     on_text: float = 0.7  # the share that is placed on a word
+    distant: float = 0.1  # the share that is shrunk as for a coarse look
 
 
 def _choose_view(rng: np.random.Generator, example: Example, side: int, scale: float, jitter: Jitter) -> np.ndarray:
     size = np.array(example.image.shape[1::-1])
     scale *= np.exp(jitter.zoom * np.clip(rng.normal(), -2, 2))
     centre = rng.uniform(0, 1, 2) * size
-    if example.words and rng.random() < jitter.on_text:
+    if size.max() * scale > 2 * side and rng.random() < jitter.distant:
+        scale /= rng.uniform(2, 4)
+    elif example.words and rng.random() < jitter.on_text:
         word = example.words[rng.integers(len(example.words))]
         height = band_height(word)
         scale = float(np.clip(scale, min(rng.uniform(6, 9) / height, 2.5), rng.uniform(60, 130) / height))

@@ -92,7 +92,7 @@ def _draw_pieces(pieces: np.ndarray, trims: np.ndarray, targets: Targets, near_t
                 near_text[row, column] = True
                 if across < 0.5 * height and 0 <= along <= length:
                     # Scores count characters, and a large one covers many more cells than a small one.
-                    targets.core_weight[row, column] = min(max((26 / height) ** 0.8, 0.45), 2.0)
+                    targets.core_weight[row, column] = min(max((26 / height) ** 0.8, 0.45), 2.0, (height / 4.5) ** 2)
                 depth = min(max(CORE_HALF_HEIGHT * height, 1.3) - across, along - start, stop - along)
                 cover = min(depth / FINE_STRIDE + 0.5, 1.0)
                 if cover > targets.core[row, column]:

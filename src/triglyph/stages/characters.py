@@ -74,7 +74,7 @@ def _add(tally: np.record, run: np.record, first: int, stop: int, x: float, y: f
 
 @kernel
 def _label(runs: np.ndarray, parents: np.ndarray) -> int:
-    """Turn `parents`, which starts as 0, 1, 2..., into the negative of each run's blob, less one. Returns their number."""
+    """Turn `parents`, which starts as 0, 1, 2..., into `~blob` for each run. Returns the number of blobs."""
     _connect(runs, parents)
     for index in range(len(runs)):
         parents[index] = _root(parents, index)

@@ -55,7 +55,7 @@ class Areas:
         return np.maximum(np.add.reduceat(heights, self.starts[:-1]) / (self.last_rung + 1), 1.0)
 
     def point(self, area: np.ndarray, along: np.ndarray, across: np.ndarray | float) -> np.ndarray:
-        """x, y in a band's own frame: `along` counts rungs, and `across` runs from -0.5 on top to 0.5. They broadcast."""
+        """x, y of places in bands: `along` counts rungs, `across` runs from -0.5 on top to 0.5. They broadcast."""
         rung = np.minimum(np.maximum(along, 0).astype(int), self.last_rung[area] - 1)
         flat, index = self.rungs.view(np.complex64)[..., 0], self.starts[area] + rung
         top, bottom = (side[index] + (side[index + 1] - side[index]) * (along - rung) for side in flat.T)

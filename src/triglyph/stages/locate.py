@@ -10,9 +10,9 @@ from onnxruntime import InferenceSession
 from triglyph.stages import network
 from triglyph.stages.columns import Areas, Look, join_areas
 from triglyph.stages.cores import follow_cores
-from triglyph.stages.maps import CHANNELS, COARSE_STRIDE, SIZE_MULTIPLE
+from triglyph.stages.maps import ANSWER_CHANNELS, COARSE_STRIDE, SIZE_MULTIPLE
 from triglyph.stages.overlaps import drop_overlaps
-from triglyph.stages.resample import halve, scale_window
+from triglyph.stages.resample import quarter, scale_window
 
 Spread = Callable[[Callable, Iterable], Iterator]  # `map`, perhaps on several threads
 
@@ -43,7 +43,7 @@ def _look(
     followed, so their borders cut nothing."""
     width, height = round(image.shape[1] * scale[0]), round(image.shape[0] * scale[1])
     rows, columns = -(-height // COARSE_STRIDE), -(-width // COARSE_STRIDE)
-    answer, quarter = np.empty((rows, columns, CHANNELS), np.uint8), np.empty((rows, columns, 3), np.uint8)
+    answer, smaller = np.empty((rows, columns, ANSWER_CHANNELS), np.uint8), np.empty((rows, columns, 3), np.uint8)
 
     def look_at(tile: tuple[tuple[int, int], tuple[int, int]]) -> None:
         (top, bottom), (left, right) = tile
@@ -57,10 +57,10 @@ def _look(
             pixels[down:] = np.tile(np.sort(pixels[down - 1, :across], axis=0)[across // 2], (pixels.shape[1], 1))
         kept = np.s_[top // 4 : -(-bottom // 4), left // 4 : -(-right // 4)]
         within = np.s_[(top - y) // 4 : -((y - bottom) // 4), (left - x) // 4 : -((x - right) // 4)]
-        answer[kept], quarter[kept] = network.run(session, pixels)[within], halve(halve(pixels))[within]
+        answer[kept], smaller[kept] = network.run(session, pixels)[within], quarter(pixels)[within]
 
     list(spread(look_at, product(_tile_spans(height), _tile_spans(width))))
-    return answer, quarter
+    return answer, smaller
 
 
 def _fitted(size: int, scale: float) -> float:

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 ANSWER_STEP, ANSWER_ZERO = 1 / 16, 128  # an answer's byte b stands for (b - zero) * step
+ANSWER_CHANNELS = 16  # of either network; those past the ones below mean nothing
 VALUE = (np.arange(256, dtype=np.float32) - ANSWER_ZERO) * np.float32(ANSWER_STEP)
 CHANCE = 1 / (1 + np.exp(-VALUE))  # of a byte that holds a logit
 

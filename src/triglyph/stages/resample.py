@@ -51,8 +51,20 @@ def scale_window(
     _blend(read_only(image.reshape(len(image), -1)), rows, columns, 3 * first, buffer, output.reshape(len(output), -1))
 
 
-def halve(image: np.ndarray) -> np.ndarray:
-    height, width = (image.shape[0] + 1) // 2, (image.shape[1] + 1) // 2
-    output = np.empty((height, width, 3), np.uint8)
-    scale_window(image, (0.5, 0.5), (0, 0), (width, height), output)
+@kernel
+def _average_squares(flat: np.ndarray, sums: np.ndarray, output: np.ndarray) -> None:
+    for y in range(len(output)):
+        first, second, third, fourth = flat[4 * y], flat[4 * y + 1], flat[4 * y + 2], flat[4 * y + 3]
+        for index in range(len(sums)):
+            sums[index] = first[index] + second[index] + third[index] + fourth[index]
+        for x in range(output.shape[1]):
+            for channel in range(3):
+                at = 12 * x + channel
+                output[y, x, channel] = (sums[at] + sums[at + 3] + sums[at + 6] + sums[at + 9] + 8) >> 4
+
+
+def quarter(image: np.ndarray) -> np.ndarray:
+    """The mean of each 4 by 4 square of an RGB image whose sides are multiples of 4."""
+    output = np.empty((image.shape[0] // 4, image.shape[1] // 4, 3), np.uint8)
+    _average_squares(image.reshape(len(image), -1), np.empty(3 * image.shape[1], np.uint16), output)
     return output

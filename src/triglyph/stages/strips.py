@@ -6,8 +6,8 @@ import numpy as np
 
 from triglyph.stages.columns import Areas, count_up
 from triglyph.stages.cores import fine_logit
-from triglyph.stages.kernel import kernel
-from triglyph.stages.maps import CORE, INK, STRIP_MULTIPLE, STRIP_ROWS, STRIP_TEXT_ROWS
+from triglyph.stages.kernel import inner, kernel
+from triglyph.stages.maps import CORE, FINE_STRIDE, INK, STRIP_MULTIPLE, STRIP_ROWS, STRIP_TEXT_ROWS
 from triglyph.stages.resample import read_only
 
 END_COLUMNS = 10  # beyond either end of a band, at least
@@ -25,34 +25,53 @@ class Strips(NamedTuple):
     down: np.ndarray  # (columns, 2) the step from one of its rows to the next
 
 
+@inner
+def _lanes(colours: np.ndarray, index: int) -> int:
+    """A pixel's red, blue and green in 16 bits each, so that one product weights all three."""
+    packed = int(colours[np.uint64(min(index, len(colours) - 1))])
+    return (packed | packed << 24) & 0xFF00FF00FF
+
+
 @kernel
 def _sample(
-    image: np.ndarray, answer: np.ndarray, frame: tuple[float, float, float, float], columns: np.ndarray, strips: Strips
+    colours: np.ndarray,
+    size: tuple[int, int],
+    answer: np.ndarray,
+    frame: tuple[float, float, float, float],
+    columns: np.ndarray,
+    strips: Strips,
 ) -> None:
-    scale_x, scale_y, look_left, look_top = frame
-    last_y, last_x = image.shape[0] - 1, image.shape[1] - 1
+    (height, width), (scale_x, scale_y, look_left, look_top) = size, frame
+    pixels, ink, last_x, last_y = strips.pixels, strips.ink, 16 * (width - 1), 16 * (height - 1)
     for column in columns:
         centre_x, centre_y = strips.centre[column, 0], strips.centre[column, 1]
         down_x, down_y = strips.down[column, 0], strips.down[column, 1]
-        strips.core[column] = fine_logit(
-            answer, CORE, (centre_x - look_left) * scale_x, (centre_y - look_top) * scale_y
-        )
+        look_x, look_y = (centre_x - look_left) * scale_x, (centre_y - look_top) * scale_y
+        strips.core[column] = fine_logit(answer, CORE, look_x, look_y)
+        for row in range(column & 1, STRIP_ROWS, 2):
+            offset = row + 0.5 - STRIP_ROWS / 2
+            x = min(max(int((look_x + offset * down_x * scale_x) / FINE_STRIDE), 0), 2 * answer.shape[1] - 1)
+            y = min(max(int((look_y + offset * down_y * scale_y) / FINE_STRIDE), 0), 2 * answer.shape[0] - 1)
+            ink[row, column >> 1] = answer[y >> 1, x >> 1, INK + 2 * (y & 1) + (x & 1)]
         # Four taps: next to each other for small text, and spread over the strip's pixel for large.
         spread = max(int(0.5 * np.sqrt(down_x**2 + down_y**2) + 0.5), 1)
         for row in range(STRIP_ROWS):
-            x, y = centre_x + down_x * (row + 0.5 - STRIP_ROWS / 2), centre_y + down_y * (row + 0.5 - STRIP_ROWS / 2)
-            if (row + column) & 1 == 0:
-                strips.ink[row, column >> 1] = fine_logit(
-                    answer, INK, (x - look_left) * scale_x, (y - look_top) * scale_y
-                )
-            x, y = min(max(x - 0.5 * spread, 0.0), last_x), min(max(y - 0.5 * spread, 0.0), last_y)
-            left, top = np.uint64(x), np.uint64(y)
-            right, bottom = np.uint64(min(int(x) + spread, last_x)), np.uint64(min(int(y) + spread, last_y))
-            rightward, downward = (int(256 * (x - left)), int(256 * (y - top))) if spread == 1 else (128, 128)
-            for channel in range(3):
-                upper = image[top, left, channel] * (256 - rightward) + image[top, right, channel] * rightward
-                lower = image[bottom, left, channel] * (256 - rightward) + image[bottom, right, channel] * rightward
-                strips.pixels[row, column, channel] = (upper * (256 - downward) + lower * downward + 32768) >> 16
+            offset = row + 0.5 - STRIP_ROWS / 2
+            x = min(max(int(16 * (centre_x + offset * down_x) - 8 * spread + 0.5), 0), last_x)  # in sixteenths
+            y = min(max(int(16 * (centre_y + offset * down_y) - 8 * spread + 0.5), 0), last_y)
+            rightward, downward = (x & 15, y & 15) if spread == 1 else (8, 8)
+            left, right = x >> 4, min((x >> 4) + spread, width - 1)
+            top, bottom = (y >> 4) * width, min((y >> 4) + spread, height - 1) * width
+            upper = _lanes(colours, top + left) * (16 - rightward) + _lanes(colours, top + right) * rightward
+            lower = _lanes(colours, bottom + left) * (16 - rightward) + _lanes(colours, bottom + right) * rightward
+            mixed, at = upper * (16 - downward) + lower * downward + 0x8000800080, np.uint64(column)
+            pixels[row, at, 0], pixels[row, at, 1], pixels[row, at, 2] = mixed >> 8, mixed >> 40, mixed >> 24
+
+
+def _packed_colours(image: np.ndarray) -> np.ndarray:
+    """Each pixel, and the byte after it, as one number. The last pixel has no such byte and is left out."""
+    data = image if image.size > 12 else np.resize(image, 12)
+    return read_only(np.ndarray(data.size // 3 - 1, "<u4", data, strides=3))
 
 
 def column_counts(areas: Areas) -> np.ndarray:
@@ -90,5 +109,12 @@ def straighten(image: np.ndarray, areas: Areas) -> Strips:
     look_of_column = areas.evidence["look"][area]
     for index in np.unique(areas.evidence["look"]):
         look = areas.looks[index]
-        _sample(read_only(image), look.answer, look.frame, np.flatnonzero(look_of_column == index), strips)
+        _sample(
+            _packed_colours(image),
+            image.shape[:2],
+            look.answer,
+            look.frame,
+            np.flatnonzero(look_of_column == index),
+            strips,
+        )
     return strips
