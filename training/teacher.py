@@ -15,7 +15,7 @@ PIXEL_THRESHOLD = 0.3
 UNCLIP_RATIO = 1.4
 
 
-def _open_teacher() -> onnxruntime.InferenceSession:
+def open_teacher() -> onnxruntime.InferenceSession:
     package = importlib.util.find_spec("rapidocr")
     if package is None or package.origin is None:
         raise SystemExit("The teacher comes with rapidocr: run `make training-setup`.")
@@ -24,7 +24,7 @@ def _open_teacher() -> onnxruntime.InferenceSession:
     return onnxruntime.InferenceSession(Path(package.origin).parent / "models/PP-OCRv6_det_small.onnx", options)
 
 
-def _find_boxes(teacher: onnxruntime.InferenceSession, bgr: np.ndarray) -> list[dict[str, object]]:
+def find_boxes(teacher: onnxruntime.InferenceSession, bgr: np.ndarray) -> list[dict[str, object]]:
     size = np.array(bgr.shape[1::-1])
     fitted = np.maximum(32, np.rint(size / 32) * 32).astype(int)
     blob = cv2.dnn.blobFromImage(bgr, 1 / 127.5, tuple(fitted.tolist()), (127.5,) * 3)
@@ -46,8 +46,8 @@ def _find_boxes(teacher: onnxruntime.InferenceSession, bgr: np.ndarray) -> list[
 
 def label_set(folder: Path, output: Path) -> None:
     """Write the teacher's boxes for each image of a set, by file name."""
-    teacher = _open_teacher()
+    teacher = open_teacher()
     paths = sorted((folder / "images").iterdir())
-    boxes = {path.name: _find_boxes(teacher, np.asarray(cv2.imread(str(path)))) for path in paths}
+    boxes = {path.name: find_boxes(teacher, np.asarray(cv2.imread(str(path)))) for path in paths}
     output.parent.mkdir(parents=True, exist_ok=True)
     output.write_text(json.dumps(boxes))

@@ -46,6 +46,7 @@ class Paint:
     colour: np.ndarray | None = None  # chosen against the ground by the block's first line
     panel: np.ndarray | None = None
     outline: float = 0.0  # in ems
+    edge: np.ndarray | None = None  # the outline's colour
     shadow: tuple[float, float] = (0.0, 0.0)
     relief: bool = False  # the shadow is the solid side of a raised letter
     mottle: float = 0.0
@@ -106,7 +107,7 @@ class Canvas:
         if paint.colour is None or (not paint.outline and abs((paint.colour - ground) @ LUMA) < 0.5 * paint.contrast):
             paint.colour = random_colour(self.rng) if paint.outline else self.contrasting(ground, paint.contrast)
         layers: list[tuple[np.ndarray, np.ndarray]] = []
-        edge_colour, body = self.contrasting(paint.colour, 80), alpha
+        edge_colour, body = self.contrasting(paint.colour, 80) if paint.edge is None else paint.edge, alpha
         if paint.outline:
             reach = 2 * max(1, round(paint.outline * em)) + 1
             body = cv2.dilate(alpha, cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (reach, reach)))

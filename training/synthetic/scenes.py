@@ -1,4 +1,4 @@
-"""Compose whole pictures: signs on photos, posters and pages."""
+"""Compose whole pictures: signs on photos, posters, pages and subtitles."""
 
 import json
 from collections.abc import Mapping, Sequence
@@ -27,6 +27,7 @@ class Recipe:
     scripts: Sequence[str] = SCRIPT_MIX
     smallest: float = 9.0  # font size in pixels
     lengths: Sequence[int] = (1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 20, 30)
+    kinds: Sequence[str] = ("photo",) * 7 + ("poster", "page") * 2 + ("subtitles",) * 2
 
 
 def _sign_paint(rng: np.random.Generator, em: float, on_photo: bool) -> Paint:
@@ -42,9 +43,15 @@ def _sign_paint(rng: np.random.Generator, em: float, on_photo: bool) -> Paint:
     return paint
 
 
-def _add_block(canvas: Canvas, recipe: Recipe, em: float, paint: Paint, *, is_page: bool) -> None:
+def _subtitle_paint(rng: np.random.Generator) -> Paint:
+    colour = np.array(pick(rng, [(255, 255, 255)] * 4 + [(255, 240, 60), (215, 215, 215)])) - rng.uniform(0, 15, 3)
+    shadow = (0.05, 0.05) if rng.random() < 0.25 else (0.0, 0.0)
+    return Paint(colour, outline=rng.uniform(0.02, 0.08), edge=np.full(3, rng.uniform(0, 70)), shadow=shadow)
+
+
+def _add_block(canvas: Canvas, recipe: Recipe, em: float, paint: Paint, kind: str) -> None:
     """Try to place a few rows that share a font and a pose."""
-    rng = canvas.rng
+    rng, is_page = canvas.rng, kind in {"page", "subtitles"}
     script = pick(rng, recipe.scripts)
     is_square = script in SQUARE_SCRIPTS
     em = max(em, 11) if is_square or script in SHAPED_SCRIPTS else em
@@ -57,7 +64,7 @@ def _add_block(canvas: Canvas, recipe: Recipe, em: float, paint: Paint, *, is_pa
     scale = em / EM * np.array([np.exp(rng.normal(0, 0.06 if is_page else 0.17)), 1])
     room = int(0.85 * SIDE / (EM * scale[0] * ((1 if is_square else 0.65) + tracking)))
     length = max(1, min(pick(rng, recipe.lengths), room))
-    rows = int(rng.integers(1, 8)) if is_page else pick(rng, [1, 1, 1, 2, 2, 3])
+    rows = int(rng.integers(1, 8)) if kind == "page" else pick(rng, [1, 1, 1, 2, 2, 3])
     if is_square and length <= 2:
         rows = 1  # a stack of such rows is a column
     style = {"tracking": tracking, "space": rng.uniform(0.22, 0.5), "weight": weight, "upright": upright}
@@ -90,7 +97,7 @@ def _add_block(canvas: Canvas, recipe: Recipe, em: float, paint: Paint, *, is_pa
     if rng.random() < 0.15:
         cv2.polylines(canvas.image, [frame], True, backdrops.random_colour(rng).tolist(), 1 + int(em / 25), cv2.LINE_AA)
     has_icons, icon_side = rng.random() < 0.2, pick(rng, [-1, 1])
-    is_ruled = is_page and rng.random() < 0.25
+    is_ruled = kind == "page" and rng.random() < 0.25
     for strip, size, top, shift in zip(strips, sizes, tops, shifts, strict=False):
         middle = top + size[1] / 2
         pose = Pose(block.to_picture(np.array([shift, middle])), linear, curvature / (1 - curvature * middle))
@@ -106,8 +113,8 @@ def _add_block(canvas: Canvas, recipe: Recipe, em: float, paint: Paint, *, is_pa
 
 
 def compose(rng: np.random.Generator, photos: Sequence[Path], recipe: Recipe) -> Canvas:
-    kind = pick(rng, ["photo", "photo", "photo", "poster", "page"])
-    if kind == "photo":
+    kind = pick(rng, recipe.kinds)
+    if kind in {"photo", "subtitles"}:
         photo = np.asarray(cv2.imread(str(pick(rng, photos)), cv2.IMREAD_COLOR_RGB))
         ground = backdrops.photo_ground(rng, photo, SIDE)
     else:
@@ -117,10 +124,14 @@ def compose(rng: np.random.Generator, photos: Sequence[Path], recipe: Recipe) ->
     backdrops.add_clutter(rng, ground, int(rng.integers(0, 10 if kind == "poster" else 4)))
     if rng.random() < 0.12:
         backdrops.add_pattern(rng, ground)
-    count, largest = (22, max(24, 2 * recipe.smallest)) if kind == "page" else (10, 120)
-    for em in sorted(np.exp(rng.uniform(np.log(recipe.smallest), np.log(largest), count)), reverse=True):
-        paint = Paint(contrast=rng.uniform(50, 150)) if kind == "page" else _sign_paint(rng, em, kind == "photo")
-        _add_block(canvas, recipe, em, paint, is_page=kind == "page")
+    count, largest = {"page": (22, max(24, 2 * recipe.smallest)), "subtitles": (9, 44)}.get(kind, (10, 120))
+    smallest = max(recipe.smallest, 17) if kind == "subtitles" else recipe.smallest
+    for em in sorted(np.exp(rng.uniform(np.log(smallest), np.log(largest), count)), reverse=True):
+        if kind == "subtitles":
+            paint = _subtitle_paint(rng)
+        else:
+            paint = Paint(contrast=rng.uniform(50, 150)) if kind == "page" else _sign_paint(rng, em, kind == "photo")
+        _add_block(canvas, recipe, em, paint, kind)
     canvas.image = backdrops.degrade(rng, canvas.image)
     return canvas
 
