@@ -3,10 +3,12 @@
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import count
 from pathlib import Path
 
 from triglyph.batch.detectors import ModelChoice
 from triglyph.batch.outputs import OutputError, OutputFolder
+from triglyph.batch.recognizers import RecognizerChoice
 from triglyph.batch.run import Batch, Paths
 from triglyph.batch.tasks import Outcome, Task
 from triglyph.formats import rle
@@ -20,11 +22,14 @@ from triglyph.result import Result
 class Search:
     model: ModelChoice
     threshold: float = 0.5
+    reader: RecognizerChoice | None = None
 
     def results(self, task: Task) -> Iterator[tuple[Result, int | None]]:
         """Each page's result, and the page number to put in its outputs' names: None in a file of one page."""
         for page in numbered_pages(task.path):
             result = self.model.detector(task.threads).detect(page.pixels, threshold=self.threshold)
+            if self.reader:
+                result = self.reader.recognizer().read(result)
             yield replace(result, page=page.number), page.number if page.total > 1 else None
 
 
@@ -52,10 +57,12 @@ class Export:
     records: Path | None = None  # for the formats that have a file for each page
     masks: Path | None = None
     overlays: Path | None = None
+    crops: Path | None = None
 
     @property
     def folders(self) -> list[OutputFolder]:
-        suffixes = [(self.records, FORMATS[self.format].suffix), (self.masks, ".png"), (self.overlays, ".png")]
+        suffixes = [(self.records, FORMATS[self.format].suffix)]
+        suffixes += [(folder, ".png") for folder in (self.masks, self.overlays, self.crops)]
         return [OutputFolder(folder, frozenset({suffix})) for folder, suffix in suffixes if folder]
 
     def __call__(self, task: Task) -> list[str]:
@@ -84,6 +91,22 @@ class Export:
             write_atomically(task.output(self.masks, ".png", page), encode_png(result.mask))
         if self.overlays:
             write_atomically(task.output(self.overlays, ".png", page), overlay_png(result))
+        if self.crops:
+            _write_crops(task, result, page, self.crops)
+
+
+def _write_crops(task: Task, result: Result, page: int | None, folder: Path) -> None:
+    from triglyph.crops import crop_line
+    from triglyph.formats.png import encode_png
+
+    assert result.image is not None
+    for number, line in enumerate(result.lines, 1):
+        write_atomically(task.output(folder, f"-line{number:04}.png", page), encode_png(crop_line(result.image, line)))
+    for number in count(len(result.lines) + 1):  # an earlier run may have found more
+        try:
+            replace(task, outputs=[]).output(folder, f"-line{number:04}.png", page).unlink()
+        except FileNotFoundError:
+            break
 
 
 @dataclass(frozen=True)

@@ -24,6 +24,9 @@ def command(
     ] = None,
     masks: Annotated[Path | None, typer.Option(metavar="DIR", help="Write stroke masks, white on black.")] = None,
     overlays: Annotated[Path | None, typer.Option(metavar="DIR", help="Write images with the text marked.")] = None,
+    crops: Annotated[Path | None, typer.Option(metavar="DIR", help="Write each line, straightened.")] = None,
+    read: Annotated[bool, typer.Option("--read", help="Add each line's text. Needs the `ocr` extra.")] = False,
+    recognizer: options.Recognizer = None,
     has_text: Annotated[bool, typer.Option("--has-text", help="Only list the files that hold text.")] = False,
     workers: options.Workers = None,
     resume: options.Resume = False,
@@ -33,10 +36,11 @@ def command(
     from triglyph.batch import Batch
     from triglyph.batch.detection import Export, HasText, Search
     from triglyph.batch.detectors import ModelChoice
+    from triglyph.batch.recognizers import RecognizerChoice
     from triglyph.formats.exports import FORMATS
 
-    if has_text and (format_name or masks or overlays):
-        raise typer.BadParameter("--has-text only lists files, so it takes no --format, --masks or --overlays")
+    if has_text and (format_name or masks or overlays or crops or read or recognizer):
+        raise typer.BadParameter("--has-text only lists files, so it takes no option for other outputs")
     format_name = (format_name or "json").lower()
     if format_name not in FORMATS:
         raise typer.BadParameter(f"choose one of {', '.join(FORMATS)}", param_hint="--format")
@@ -44,8 +48,8 @@ def command(
     output = None if str(output) in ("-", "/dev/stdout") else output
     file, folder = (None, output) if form.layout == "files" else (output, None)
 
-    search = Search(ModelChoice.of(model), threshold)
-    export = Export(search, format_name, *(path and path.absolute() for path in (folder, masks, overlays)))
+    search = Search(ModelChoice.of(model), threshold, RecognizerChoice.of(recognizer) if read or recognizer else None)
+    export = Export(search, format_name, *(path and path.absolute() for path in (folder, masks, overlays, crops)))
     job = HasText(search) if has_text else export
     batch = Batch(job, paths, folders=export.folders, file=file, workers=workers, scheduler=scheduler, resume=resume)
     if form.layout == "files" and not folder and batch.total > 1:

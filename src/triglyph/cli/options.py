@@ -20,3 +20,6 @@ Resume = Annotated[bool, typer.Option("--resume", help="Finish an interrupted ru
 Scheduler = Annotated[
     str | None, typer.Option(metavar="ADDRESS", help="Run on a Dask cluster whose workers see the same paths.")
 ]
+Recognizer = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="Read with this PP-OCR recognition model (ONNX), not the usual one.")
+]
