@@ -1,0 +1,48 @@
+"""Guess the stroke mask of a picture that has only polygons, and label components by a mask."""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from triglyph.formats.masks import INK, UNKNOWN
+from triglyph.labelled import Region
+from triglyph.learning import strip_targets
+from triglyph.stages.columns import Components, count_up
+
+_SURROUND = 3  # px beyond a polygon that show what its ground is like
+
+
+def guess_mask(image: np.ndarray, regions: Sequence[Region]) -> np.ndarray:
+    """Otsu's threshold inside each polygon. The ink is the side of it that is commoner there than just outside."""
+    mask = np.zeros(image.shape[:2], np.uint8)
+    for region in sorted(regions, key=lambda region: not region.ignore):
+        corners = np.rint(region.points - 0.5).astype(np.int32)
+        (left, top), (right, bottom) = (corners.min(axis=0) - _SURROUND).clip(0), corners.max(axis=0) + _SURROUND + 1
+        window = np.s_[top : max(bottom, 0), left : max(right, 0)]
+        cover = np.zeros_like(mask[window])
+        if not cover.size or not cv2.fillPoly(cover, [corners - (left, top)], 1).any():
+            continue
+        inside = cover > 0
+        if region.ignore:
+            mask[window][inside] = UNKNOWN
+            continue
+        around = (cv2.dilate(cover, np.ones((3, 3), np.uint8), iterations=_SURROUND) > 0) & ~inside
+        channels = [cv2.cvtColor(image[window], cv2.COLOR_RGB2GRAY), *np.moveaxis(image[window], -1, 0)]
+        shades = max(channels, key=lambda channel: channel[inside].std())  # red on green may be even in grey
+        is_light = shades > cv2.threshold(shades[inside], 0, 1, cv2.THRESH_OTSU)[0]
+        ink_is_light = is_light[inside].mean() > is_light[around].mean() if around.any() else is_light.mean() < 0.5
+        mask[window][inside] = INK * (is_light == ink_is_light)[inside]
+    return mask
+
+
+def label_by_mask(components: Components, mask: np.ndarray) -> np.ndarray:
+    """NO, YES or UNKNOWN for each component, by what most of its pixels lie on."""
+    (row, start, stop, owner), (holder, blob) = components.runs, components.members.T
+    run, step = count_up(stop - start)
+    under, blobs = mask[row[run], start[run] + step], blob.max(initial=-1) + 1
+    tallies = [
+        np.bincount(holder, np.bincount(owner[run], under == shade, blobs)[blob], len(components))
+        for shade in (UNKNOWN, 0, INK)
+    ]
+    return np.array([strip_targets.UNKNOWN, strip_targets.NO, strip_targets.YES])[np.argmax(tallies, axis=0)]

@@ -1,0 +1,75 @@
+"""Read a run's sets, set some images aside, and make sure of the output before any time is spent."""
+
+import os
+import tempfile
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from triglyph.errors import LabelError, ModelError, TriglyphError
+from triglyph.formats.labels import read_set
+from triglyph.labelled import LabelledImage
+from triglyph.model import SHIPPED, Model, load_model
+
+PathLike = str | os.PathLike[str]
+
+SET_ASIDE_SHARE, MOST_SET_ASIDE = 0.2, 40  # of the images with text, and of those without
+MOST_LEARNED_FROM = 400
+
+
+def read_sets(sets: Iterable[PathLike]) -> list[LabelledImage]:
+    """An image in two sets could be both learned from and set aside, so it is refused."""
+    images: dict[Path, LabelledImage] = {}
+    for path in sets:
+        found = {image.path.resolve(): image for image in read_set(Path(path))}
+        if shared := found.keys() & images.keys():
+            raise LabelError(f"{path}: {min(shared)} is also in an earlier set")
+        images |= found
+    return list(images.values())
+
+
+def split(rng: np.random.Generator, images: Sequence[LabelledImage]) -> tuple[list[LabelledImage], list[LabelledImage]]:
+    """The images to learn from and those to set aside. Both have text, and so does any start of the first."""
+    with_text: list[LabelledImage] = []
+    without: list[LabelledImage] = []
+    for index in rng.permutation(len(images)):
+        (without if all(region.ignore for region in images[index].regions) else with_text).append(images[index])
+    if len(with_text) < 2:
+        raise LabelError(
+            "training needs at least two images with labelled text, one to learn from and one to set aside; "
+            f"found {len(with_text)}"
+        )
+    placed, aside = [], []
+    for group, fewest in ((with_text, 1), (without, 0)):
+        count = min(max(round(SET_ASIDE_SHARE * len(group)), fewest), MOST_SET_ASIDE)
+        aside += group[:count]
+        # The kinds are dealt out in proportion, except that images without text get every other turn at most.
+        stretch = max(len(with_text) / max(len(group), 1), 1)
+        placed += [(rank * stretch, image) for rank, image in enumerate(group[count:])]
+    placed.sort(key=lambda pair: pair[0])
+    return [image for _, image in placed[:MOST_LEARNED_FROM]], aside
+
+
+def check_output(output: PathLike, start: PathLike | Model) -> None:
+    """The one thing that may be replaced is an earlier model, which rules out the images, masks and labels."""
+    path = Path(output)
+    if str(output) in SHIPPED:
+        raise TriglyphError(f"{output} is the name of a shipped model; write to {output}.triglyph, say")
+    if path.is_dir() or str(output).endswith(("/", os.sep)):
+        raise TriglyphError(f"{output} is a folder; name the model file to write")
+    if path.is_file() and path.stat().st_size:
+        if not isinstance(start, Model) and start not in SHIPPED and path.samefile(start):
+            raise TriglyphError(f"{output} is the model to start from; write to another file")
+        if path.resolve().parent == Path(__file__).resolve().parents[1] / "models":
+            raise TriglyphError(f"{output} is a shipped model; write to another file")
+        try:
+            load_model(path)
+        except ModelError:
+            raise TriglyphError(f"{output} exists and is not a model, so it is kept; write to another file") from None
+    if path.is_file() or not path.exists():
+        folder = next(parent for parent in path.absolute().parents if parent.exists())
+        try:
+            tempfile.TemporaryFile(dir=folder).close()
+        except OSError as error:
+            raise TriglyphError(f"{output} cannot be written: {error.strerror}") from error

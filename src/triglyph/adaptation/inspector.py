@@ -1,0 +1,67 @@
+"""Tune the inspector's verdict on what is text. Labels say nothing of its other verdicts, so those are held still."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+from onnxruntime import InferenceSession
+
+from triglyph.adaptation.descent import BLENDS, Batch, sigmoid, tune
+from triglyph.adaptation.pictures import Picture, some_areas, vary_view
+from triglyph.adaptation.work import Work
+from triglyph.learning.crops import vary_look
+from triglyph.learning.layers import INSPECTOR
+from triglyph.learning.strip_targets import UNKNOWN, YES, text_target
+from triglyph.stages import maps, network
+from triglyph.stages.locate import locate
+from triglyph.stages.strips import straighten
+
+STEPS, RATE = 200, 0.005
+COLUMNS, WINDOWS = 128, 12  # for each thread
+VIEWS = 100
+_TEXT = maps.Verdicts._fields.index("text")
+HOLD = 2.0  # the weight of each verdict that is held, against that of the text
+
+
+def loss_slope(text: np.ndarray, before: np.ndarray, answer: np.ndarray) -> np.ndarray:
+    """The gradient of the entropy against the (batch, columns) `text` targets and the other verdicts' first chances."""
+    found = sigmoid(answer).reshape(before.shape)
+    slope = HOLD * (found - before)
+    slope[..., _TEXT] = (text != UNKNOWN) * (found[..., _TEXT] - (text == YES))
+    return slope.reshape(answer.shape) / text.size
+
+
+def _strips(
+    locators: Sequence[InferenceSession], rng: np.random.Generator, picture: Picture
+) -> list[tuple[np.ndarray, np.ndarray]]:
+    example, found = vary_view(rng, picture.example), []
+    for locator in locators:
+        areas = locate(example.image, locator)
+        if len(areas):
+            strips = straighten(example.image, some_areas(rng, areas))
+            found.append((strips.pixels, text_target(example, strips.centre, strips.down)))
+    return found
+
+
+def tune_inspector(
+    work: Work, start: bytes, locators: Sequence[bytes], pictures: Sequence[Picture], effort: float
+) -> list[bytes]:
+    """An inspector for each of `BLENDS`.
+
+    It learns from what each of `locators` finds: a tuned one alone makes too few mistakes on its own pictures.
+    """
+    views = [pictures[index % len(pictures)] for index in range(max(round(min(effort, 4) * VIEWS), 2))]
+    gathered = work.each("Cutting strips", partial(_strips, [network.open_session(it) for it in locators]), views)
+    found = [strips for view in gathered for strips in view]
+    if not any((text == YES).any() for _, text in found):
+        return [start] * len(BLENDS)
+    pixels, text = np.concatenate([it[0] for it in found], axis=1), np.concatenate([it[1] for it in found])
+    session = network.open_session(start)
+
+    def draw(rng: np.random.Generator) -> Batch:
+        columns = (rng.integers(len(text), size=(WINDOWS, 1)) + np.arange(COLUMNS)) % len(text)
+        windows = np.stack([vary_look(rng, pixels.take(window, axis=1), 0.1) for window in columns])
+        before = maps.CHANCE[np.stack([network.run(session, window) for window in windows])]
+        return Batch(windows, partial(loss_slope, text[columns], before.reshape(WINDOWS, COLUMNS, -1)))
+
+    return tune(work, "inspector", INSPECTOR, start, draw, steps=max(round(effort * STEPS), 1), rate=RATE)

@@ -1,0 +1,108 @@
+"""A training run from end to end."""
+
+import math
+import os
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from triglyph.adaptation.inputs import PathLike, check_output, read_sets, split
+from triglyph.adaptation.inspector import tune_inspector
+from triglyph.adaptation.locator import tune_locator
+from triglyph.adaptation.pictures import THRESHOLD, Picture, gather_pictures
+from triglyph.adaptation.scorers import refit_scorers
+from triglyph.adaptation.work import Progress, Work, working
+from triglyph.detector import Detector
+from triglyph.errors import import_extra
+from triglyph.evaluation import CharacterCounts, CharacterTargets
+from triglyph.formats.images import read_image
+from triglyph.labelled import LabelledImage
+from triglyph.learning.fitting import METHODS
+from triglyph.model import Model
+from triglyph.pipeline import Pipeline
+
+_AS_GOOD = 0.005  # a difference in F that a few images cannot be trusted to show
+
+
+@dataclass(frozen=True, eq=False)
+class Training:
+    """What a run made, and how it and the starting model score on the images that were set aside."""
+
+    model: Model
+    before: CharacterCounts
+    after: CharacterCounts
+    is_adapted: bool  # false if training did worse, and `model` is the starting one
+    learned_from: tuple[Path, ...]
+    set_aside: tuple[Path, ...]
+    unused: int  # images that there was no room for
+
+
+def _score(work: Work, stage: str, models: Sequence[Model], images: Sequence[LabelledImage]) -> list[CharacterCounts]:
+    pipelines = [Pipeline(model) for model in models]
+
+    def count(_: np.random.Generator, image: LabelledImage) -> list[CharacterCounts]:
+        pixels, targets = read_image(image.path), CharacterTargets(image.regions)
+        return [targets.count(line.polygon for line in it.run(pixels, THRESHOLD).lines) for it in pipelines]
+
+    return [sum(counts, CharacterCounts()) for counts in zip(*work.each(stage, count, images), strict=True)]
+
+
+def _with_tuned_networks(work: Work, start: Model, pictures: Sequence[Picture], effort: float) -> list[Model]:
+    if not {"locator", "inspector"} <= start.networks.keys():
+        return [start]
+    locators = tune_locator(work, start.networks["locator"], pictures, effort)
+    teachers = (start.networks["locator"], locators[0])
+    inspectors = tune_inspector(work, start.networks["inspector"], teachers, pictures, effort)
+    return [
+        replace(start, networks={**start.networks, "locator": locator, "inspector": inspector})
+        for locator, inspector in zip(locators, inspectors, strict=True)
+    ]
+
+
+def choose(before: CharacterCounts, scores: Sequence[CharacterCounts]) -> int | None:
+    """Of the scores that are no worse than `before`, the first that is about as good as any."""
+    sound = {index: it.f for index, it in enumerate(scores) if (it.f, -it.errors) >= (before.f, -before.errors)}
+    best = max(sound.values(), default=0)
+    return next((index for index, f in sound.items() if f >= best - _AS_GOOD), None)
+
+
+def train(
+    sets: PathLike | Iterable[PathLike],
+    output: PathLike | None = None,
+    *,
+    start: PathLike | Model = "default",
+    method: str = "mms",
+    effort: float = 1.0,
+    seed: int = 0,
+    progress: Progress | None = None,
+) -> Training:
+    """Adapt a model to labelled sets, and write it to `output` if that is given.
+
+    A fifth of the images is set aside, and the model that comes back never has a lower F on them than `start`.
+    `method` fits the mixtures: "mms", "mce" or "em". `effort` multiplies the steps that tune the networks.
+    `progress` is called with a stage's name, how much of it is done, and out of how much.
+    """
+    if method not in METHODS:
+        raise ValueError(f"method must be one of {', '.join(METHODS)}, not {method!r}")
+    if not 0 < effort < math.inf or seed < 0:
+        raise ValueError(f"effort must be above 0 and seed must not be negative, not {effort} and {seed}")
+    import_extra("scipy.optimize", "train")  # the last stage needs it; say so now
+    pipeline = Detector(start).pipeline
+    if output is not None:
+        check_output(output, start)
+    images = read_sets([sets] if isinstance(sets, str | os.PathLike) else sets)
+    with working(seed, progress) as work:
+        to_learn_from, aside = split(work.random("split"), images)
+        [before] = _score(work, "Scoring the starting model", [pipeline.model], aside)
+        pictures, used = gather_pictures(work, to_learn_from, pipeline)
+        tuned = _with_tuned_networks(work, pipeline.model, pictures, effort)
+        models = refit_scorers(work, tuned, pictures, method)
+        scores = _score(work, "Scoring the result", models, aside)
+    chosen = choose(before, scores)
+    model, after = (pipeline.model, before) if chosen is None else (models[chosen], scores[chosen])
+    if output is not None:
+        model.save(output)
+    learned_from, set_aside = (tuple(image.path for image in group) for group in (to_learn_from[:used], aside))
+    return Training(model, before, after, chosen is not None, learned_from, set_aside, len(images) - used - len(aside))

@@ -1,0 +1,59 @@
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import triglyph
+from triglyph.adaptation.inputs import MOST_LEARNED_FROM, MOST_SET_ASIDE, check_output, split
+from triglyph.labelled import LabelledImage, Region
+
+WORD = Region(np.array([[0, 0], [9, 0], [9, 3], [0, 3]], float))
+
+
+def images(with_text, without):
+    return [LabelledImage(Path(f"{index}.png"), (WORD,) * (index < with_text)) for index in range(with_text + without)]
+
+
+@given(st.integers(2, 600), st.integers(0, 3000))
+def test_both_sides_of_the_split_have_text_and_share_no_image(with_text, without):
+    learned, aside = split(np.random.default_rng(0), images(with_text, without))
+    assert len({image.path for image in learned + aside}) == len(learned) + len(aside)
+    assert learned[0].regions and aside[0].regions
+    assert len(aside) <= 2 * MOST_SET_ASIDE
+    assert len(learned) == min(with_text + without - len(aside), MOST_LEARNED_FROM)
+
+
+def test_a_fifth_is_set_aside_and_textless_images_do_not_crowd_out_the_rest():
+    assert [len(side) for side in split(np.random.default_rng(0), images(20, 0))] == [16, 4]
+    learned, _ = split(np.random.default_rng(0), images(20, 5000))
+    assert sum(bool(image.regions) for image in learned[:32]) == 16
+
+
+def test_one_image_with_text_is_too_few():
+    ignored = LabelledImage(Path("x.png"), (Region(WORD.points, ignore=True),))
+    with pytest.raises(triglyph.LabelError, match=r"at least two images with labelled text.*found 1"):
+        split(np.random.default_rng(0), [*images(1, 9), ignored])
+
+
+def test_the_output_may_replace_only_an_earlier_model(tmp_path):
+    model, label, link = tmp_path / "old.triglyph", tmp_path / "a.json", tmp_path / "link.triglyph"
+    triglyph.load_model("paper").save(model)
+    label.write_text("{}")
+    link.symlink_to(model)
+    check_output(model, "default")
+    check_output(tmp_path / "new/folder/m.triglyph", model)
+    for output, complaint in (
+        (label, "is not a model"),
+        (model, "the model to start from"),
+        (link, "the model to start from"),
+        (tmp_path, "is a folder"),
+        (f"{tmp_path}/new/", "is a folder"),
+        (label / "m.triglyph", "cannot be written"),
+        ("default", "name of a shipped model"),
+        (Path(triglyph.__file__).parent / "models/default.triglyph", "is a shipped model"),
+    ):
+        with pytest.raises(triglyph.TriglyphError, match=complaint):
+            check_output(output, model)
+    assert sorted(tmp_path.iterdir()) == [label, link, model]
