@@ -66,20 +66,16 @@ def tune_locator(work: Work, start: bytes, pictures: Sequence[Picture], effort: 
     """A locator for each of `BLENDS`."""
     session = network.open_session(start)
     # Each kind of crop: its share, and the pictures that it can be cut from with the bands to aim at.
-    kinds: list[tuple[float, list[tuple[Picture, list[np.ndarray]]]]] = [
-        (share, aims)
-        for share, aims in (
-            (ON_TEXT, [(it, it.example.words) for it in pictures if it.example.words]),
-            (ON_MISSED, [(it, it.missed) for it in pictures if it.missed]),
-            (ON_FALSE, [(it, it.false) for it in pictures if it.false]),
-            (1 - ON_TEXT - ON_MISSED - ON_FALSE, [(it, []) for it in pictures]),
-        )
-        if aims
+    wanted: list[tuple[float, list[tuple[Picture, list[np.ndarray]]]]] = [
+        (ON_TEXT, [(it, it.example.words) for it in pictures if it.example.words]),
+        (ON_MISSED, [(it, it.missed) for it in pictures if it.missed]),
+        (ON_FALSE, [(it, it.false) for it in pictures if it.false]),
+        (1 - ON_TEXT - ON_MISSED - ON_FALSE, [(it, []) for it in pictures]),
     ]
-    shares = np.array([share for share, _ in kinds])
+    kinds, shares = [aims for _, aims in wanted], np.array([share * bool(aims) for share, aims in wanted])
 
     def crop(rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
-        aims = kinds[rng.choice(len(kinds), p=shares / shares.sum())][1]
+        aims = kinds[rng.choice(len(kinds), p=shares / shares.sum())]
         picture, bands = aims[rng.integers(len(aims))]
         pixels, stacked = random_crop(rng, replace(picture.example, words=bands), SIDE, picture.scale, JITTER)
         if picture.mask_is_guessed:

@@ -24,7 +24,7 @@ from triglyph.stages.columns import Areas
 from triglyph.stages.locate import base_scale
 from triglyph.stages.strips import column_counts
 
-PIXEL_BUDGET = 100_000_000  # four bytes each
+PIXEL_BUDGET = 120_000_000  # four bytes each
 WINDOW = 1024  # px; so large that the locator scales a window as it does the whole image
 FEWEST_WINDOWS = 2  # of a large image, however many images there are
 THRESHOLD = 0.5
