@@ -4,6 +4,7 @@ import importlib
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from triglyph.adaptation.run import train as train
     from triglyph.crops import crop_line as crop_line
     from triglyph.detector import Detector as Detector
     from triglyph.detector import detect as detect
@@ -18,15 +19,21 @@ if TYPE_CHECKING:
     from triglyph.result import Line as Line
     from triglyph.result import Result as Result
     from triglyph.result import Word as Word
+    from triglyph.video import Cue as Cue
+    from triglyph.video import DamagedVideoError as DamagedVideoError
+    from triglyph.video import find_cues as find_cues
+    from triglyph.video import write_cues as write_cues
 
 # Names load on first use, so that `triglyph --help` does not wait for Numba and ONNX Runtime.
 _HOMES = {
+    "adaptation.run": ("train",),
     "crops": ("crop_line",),
     "detector": ("Detector", "detect"),
     "errors": ("ImageError", "LabelError", "ModelError", "TriglyphError"),
     "model": ("Model", "load_model"),
     "reading": ("Recognizer",),
     "result": ("Character", "Line", "Result", "Word"),
+    "video": ("Cue", "DamagedVideoError", "find_cues", "write_cues"),
 }
 __all__ = [name for names in _HOMES.values() for name in names]
 

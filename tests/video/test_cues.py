@@ -1,0 +1,142 @@
+"""Rendered clips with known cues, through the real detector."""
+
+import cv2
+import numpy as np
+import pytest
+
+from tests.video.clips import RATE, SIZE, Caption, draw, panning, render, texture, write_clip
+from triglyph import Detector, Recognizer, TriglyphError, find_cues
+
+DETECTOR = Detector()
+
+
+def spans(cues):
+    return [(round(cue.start * RATE, 3), round(cue.end * RATE, 3)) for cue in cues]
+
+
+def cues_of(path, **options):
+    return list(find_cues(path, detector=DETECTOR, **options))
+
+
+def in_turn(*texts, frames=9, first=4, **style):
+    return [Caption(text, first + n * frames, first + (n + 1) * frames, **style) for n, text in enumerate(texts)]
+
+
+CLIPS = {
+    "gaps of any length": [Caption("Come closer", 3, 17), Caption("Come closer", 18, 30), Caption("Not yet", 41, 46)],
+    "from the first frame to the last": [Caption("Good morning", 0, 21), Caption("See you later", 21, 55)],
+    "one character differs": in_turn(
+        "Meet me at gate 6", "Meet me at gate 8", "Meet me at gate 3", "Meet me at gate 5"
+    ),
+    "words come and go": in_turn("Wait here", "Oh, Wait here now", "Wait here", "Wait here?"),
+    "one character long": in_turn("Pick a letter", "K", "B", "4", height=0.09),
+    "one of two rows stays": in_turn("I never said that\nYou only think so", "I never said that\nYou only dream so"),
+    "top left, yellow": in_turn("Northern coast", "Three days later", place=(0.25, 0.12), colour="yellow"),
+    "no outline": in_turn("Where are you going?", "Down to the river", outline=0),
+}
+
+
+@pytest.mark.parametrize("speed", [0, 4])
+@pytest.mark.parametrize("name", CLIPS)
+def test_times_are_exact_to_the_frame(tmp_path, name, speed):
+    captions = CLIPS[name]
+    cues = cues_of(render(tmp_path / "clip.mp4", captions, 55, panning(speed, cuts=(10, 22))))
+    assert spans(cues) == [(caption.first, caption.stop) for caption in captions]
+
+
+def test_cues_have_their_text_polygons_and_crop(tmp_path):
+    captions = [Caption("Bonjour tout le monde\nHello everybody", 3, 20), Caption("Chapter two", 8, 28, (0.5, 0.1))]
+    rows, title = cues_of(render(tmp_path / "clip.mp4", captions, 32), recognizer=Recognizer())
+    assert spans([rows, title]) == [(3, 20), (8, 28)]
+    assert (rows.text, title.text) == (captions[0].text, captions[1].text)
+    assert title.lines[0].polygon.mean(axis=0) == pytest.approx((320, 38), abs=8)
+    left, top, right, bottom = rows.box
+    drawn = [draw(panning(), captions, number)[top:bottom, left:right] for number in range(3, 20)]
+    assert min(np.abs(rows.crop.astype(int) - picture).mean() for picture in drawn) < 6
+
+
+def test_a_variable_frame_rate_keeps_its_timestamps(tmp_path):
+    lengths = np.random.default_rng(1).choice([17, 33, 50, 83], 40)
+    lengths[22] = 2500  # a whole cue in one frame
+    times = np.concatenate([[0], np.cumsum(lengths)]).tolist()
+    captions = [Caption("First of all", 3, 12), Caption("And after that", 12, 22), Caption("A long pause", 22, 23)]
+    cues = cues_of(render(tmp_path / "clip.mkv", captions, 40, times=times))
+    assert [(cue.start, cue.end) for cue in cues] == [
+        pytest.approx((times[caption.first] / 1000, times[caption.stop] / 1000)) for caption in captions
+    ]
+
+
+def test_a_fade_gives_one_cue(tmp_path):
+    caption = Caption("Slowly now", 5, 45, place=(0.3, 0.3), fade=8)
+    [(first, stop)] = spans(cues_of(render(tmp_path / "clip.mp4", [caption], 52)))
+    assert 5 <= first <= 10 and 40 <= stop <= 45
+
+
+def test_shortest_finds_a_flash(tmp_path):
+    clip = render(tmp_path / "clip.mp4", [Caption("Look closely", 8, 10)], 20)
+    assert spans(cues_of(clip, shortest=2 / RATE)) == [(8, 10)]
+
+
+@pytest.mark.parametrize("speed", [0, 0.2, 3])
+def test_a_logo_and_a_shop_sign_are_no_subtitles(tmp_path, speed):
+    sign = Caption("FRESH BREAD", 0, 1, (0.25, 0.45), 0.09, outline=0)
+    street = draw(lambda _: cv2.rectangle(texture(7).copy(), (190, 130), (450, 195), (90, 20, 20), -1), [sign], 0)
+
+    def background(number):
+        if not 12 <= number < 48:
+            return panning()(number)
+        return cv2.warpAffine(street, np.float32([[1, 0, -speed * max(number - 26, 0)], [0, 1, 0]]), SIZE)
+
+    captions = [Caption("CHANNEL", 0, 60, (0.87, 0.08), 0.06), Caption("Are you hungry?", 20, 40)]
+    clip = render(tmp_path / "clip.mp4", captions, 60, background)
+    assert spans(cues_of(clip)) == [(20, 40)]
+    others = {cue.text for cue in cues_of(clip, everything=True, recognizer=Recognizer()) if not cue.is_subtitle}
+    assert others >= {"CHANNEL", "FRESH BREAD"}
+
+
+def test_a_subtitle_may_come_and_go_with_cuts(tmp_path):
+    clip = render(tmp_path / "clip.mp4", [Caption("Nobody moves", 10, 30)], 40, panning(0, cuts=(10, 30)))
+    assert spans(cues_of(clip)) == [(10, 30)]
+
+
+def test_a_region_narrows_the_search(tmp_path):
+    clip = render(tmp_path / "clip.mp4", [Caption("Up above", 2, 12, (0.5, 0.1)), Caption("Down below", 5, 16)], 20)
+    assert spans(cues_of(clip, region=(0, 0, 640, 100))) == [(2, 12)]
+    assert spans(cues_of(clip, region=(0, 250, 9999, 9999))) == [(5, 16)]
+    with pytest.raises(TriglyphError, match="no part of the 640×360 frame"):
+        cues_of(clip, region=(700, 0, 800, 100))
+
+
+@pytest.mark.parametrize("turns", [1, 2, 3])
+def test_rotation_is_honoured(tmp_path, turns):
+    [cue] = cues_of(render(tmp_path / "clip.mp4", [Caption("This way up", 3, 14, (0.3, 0.86))], 18, turns=turns))
+    assert spans([cue]) == [(3, 14)]
+    assert cue.lines[0].polygon.mean(axis=0) == pytest.approx((192, 312), abs=8)
+
+
+def test_the_detector_rests_while_nothing_changes(tmp_path):
+    class Counting(Detector):
+        pixels = 0
+
+        def detect(self, image, threshold=0.5):
+            self.pixels += image.shape[0] * image.shape[1]
+            return super().detect(image, threshold)
+
+    detector, clip = Counting(), render(tmp_path / "clip.mp4", [Caption("Still here", 5, 95)], 100)
+    assert spans(find_cues(clip, detector=detector)) == [(5, 95)]
+    assert 0 < detector.pixels < SIZE[0] * SIZE[1]
+
+
+def test_cues_come_while_the_video_is_decoded_and_a_lasting_logo_does_not_hold_them(tmp_path):
+    captions = [Caption("CHANNEL", 0, 120, (0.87, 0.08)), *in_turn("One for you", "Two for me", frames=2)]
+    clip, done = render(tmp_path / "clip.mkv", captions, 120, panning(0), times=range(0, 120_000, 1000)), []
+    cues = find_cues(clip, detector=DETECTOR, progress=lambda seconds, total: done.append(seconds / total))
+    assert (next(cues).start, next(cues).start) == (4, 6)
+    assert 0 < done[-1] < 0.6
+    assert not list(cues)
+
+
+@pytest.mark.parametrize("size", [(2, 2), (16, 400), (642, 362)])
+def test_noise_of_any_size_has_no_cues(tmp_path, size):
+    pictures = np.random.default_rng(0).integers(0, 256, (2, *size[::-1], 3), np.uint8).repeat(6, axis=0)
+    assert not cues_of(write_clip(tmp_path / "clip.mp4", pictures))

@@ -1,0 +1,112 @@
+from contextlib import closing
+
+import av
+import numpy as np
+import pytest
+
+from tests.video.clips import RATE, Caption, render, write_clip
+from triglyph import DamagedVideoError, ImageError, find_cues
+from triglyph.video.frames import Video
+
+CAPTIONS = [Caption("Before the break", 3, 15), Caption("After the break", 78, 95)]
+
+
+def frames_of(path):
+    with closing(Video(path)) as video:
+        return list(video), video.damage
+
+
+def steps(count=12):
+    """Each frame is lighter than the last."""
+    return [np.full((48, 64, 3), 20 * number, np.uint8) for number in range(count)]
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        ("clip.mp4", {"pixels": "yuv420p10le"}),
+        ("clip.ts", {}),  # its clock does not start at 0
+        ("clip.avi", {}),  # stores no display times
+        ("clip.h264", {}),  # stores no times at all
+        ("clip.webm", {"codec": "libvpx-vp9"}),
+        ("clip.mov", {"codec": "png", "pixels": "rgb24"}),
+        ("a b:c%d é.mkv", {}),
+    ],
+)
+def test_containers_and_pixel_formats_give_the_same_frames(tmp_path, name, options):
+    frames, damage = frames_of(write_clip(tmp_path / name, steps(), **options))
+    assert damage is None
+    assert [(frame.start, frame.end) for frame in frames] == [
+        pytest.approx((number / RATE, (number + 1) / RATE)) for number in range(12)
+    ]
+    assert [frame.rgb().mean() for frame in frames] == pytest.approx(range(0, 240, 20), abs=4)
+
+
+@pytest.mark.parametrize("turns", range(4))
+def test_offsets_address_the_frame_as_displayed(tmp_path, turns):
+    picture = np.random.default_rng(0).integers(0, 256, (34, 50, 1), np.uint8).repeat(3, axis=2)
+    [frame], _ = frames_of(write_clip(tmp_path / "clip.mp4", [picture], turns=turns, options={"crf": "0"}))
+    assert np.abs(frame.rgb().astype(int) - picture).max() <= 3
+    points = np.stack(np.meshgrid(np.arange(50), np.arange(34)), axis=-1)
+    assert np.array_equal(frame.buffer[frame.offsets(points)], frame.luma)
+
+
+def test_recordings_joined_end_to_end_keep_time_running(tmp_path):
+    parts = [np.zeros((48, 64, 3), np.uint8)] * 40, [np.zeros((96, 128, 3), np.uint8)] * 40
+    joined = tmp_path / "joined.h264"
+    joined.write_bytes(b"".join(write_clip(tmp_path / "part.h264", part).read_bytes() for part in parts))
+    frames, _ = frames_of(joined)
+    assert [frame.start for frame in frames] == pytest.approx(np.arange(80) / RATE)
+    assert {frame.size for frame in frames} == {(64, 48)}
+
+
+def write_with_sound(path, pictures, seconds):
+    with av.open(path, "w") as file:
+        sound, video = file.add_stream("aac", 8000), pictures and file.add_stream("libx264", RATE, width=64, height=48)
+        for picture in pictures:
+            file.mux(video.encode(av.VideoFrame.from_ndarray(picture)))
+        if video:
+            file.mux(video.encode())
+        silence = av.AudioFrame.from_ndarray(np.zeros((1, 8000 * seconds), np.float32), format="fltp", layout="mono")
+        silence.sample_rate, silence.pts = 8000, 0
+        file.mux([*sound.encode(silence), *sound.encode()])
+    return path
+
+
+@pytest.mark.parametrize("suffix", ["mp4", "mkv"])
+def test_sound_that_outlasts_the_picture_is_no_damage(tmp_path, suffix):
+    frames, damage = frames_of(write_with_sound(tmp_path / f"clip.{suffix}", steps(), 5))
+    assert (len(frames), damage) == (12, None)
+
+
+def until_error(path):
+    found = []
+    with pytest.raises(DamagedVideoError, match=path.name):
+        for cue in find_cues(path):
+            found.append((round(cue.start * RATE), round(cue.end * RATE)))
+    return found
+
+
+@pytest.mark.parametrize(("name", "container"), [("clip.mp4", {"movflags": "faststart"}), ("clip.mkv", {})])
+def test_a_file_cut_short_gives_the_cues_so_far(tmp_path, name, container):
+    clip = render(tmp_path / name, CAPTIONS, 100, container=container)
+    clip.write_bytes(clip.read_bytes()[: clip.stat().st_size // 2])
+    assert until_error(clip) == [(3, 15)]
+
+
+def test_cues_after_a_damaged_stretch_are_found_too(tmp_path):
+    clip = render(tmp_path / "clip.mp4", CAPTIONS, 100)
+    content = bytearray(clip.read_bytes())
+    content[len(content) * 35 // 100 : len(content) // 2] = bytes(len(content) // 2 - len(content) * 35 // 100)
+    clip.write_bytes(content)
+    assert until_error(clip) == [(3, 15), (78, 95)]
+
+
+def test_what_is_no_video_is_refused_by_name(tmp_path):
+    (tmp_path / "empty.mp4").touch()
+    (tmp_path / "words.mp4").write_text("no video in here\n" * 50)
+    write_with_sound(tmp_path / "sound.m4a", [], 1)
+    causes = {"empty.mp4": "not a video", "words.mp4": "not a video", "sound.m4a": "no video", "gone.mp4": "No such"}
+    for name, cause in causes.items():
+        with pytest.raises(ImageError, match=f"{name}: .*{cause}"):
+            list(find_cues(tmp_path / name))
