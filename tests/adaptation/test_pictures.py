@@ -108,3 +108,11 @@ def test_labels_move_with_a_varied_view(seed):
     view = vary_view(np.random.default_rng(seed), make_example(image, [box(50, 40, 130, 60)]))
     centre = np.average(np.indices((120, 200))[::-1].reshape(2, -1) + 0.5, axis=1, weights=view.image[..., 0].ravel())
     assert np.allclose(view.pieces.reshape(-1, 2).mean(axis=0), centre, atol=0.2)
+
+
+def test_glare_is_not_taken_for_ink():
+    image, regions = lettered((300, 100), [(20, 10)])
+    truth = np.asarray(image)[..., 0] < 128
+    glaring = (np.asarray(image) * 0.2 + np.linspace(0, 200, 300)[:, None]).astype(np.uint8)
+    found = guess_mask(glaring, regions) == INK
+    assert (found & truth).sum() > 0.8 * (found | truth).sum()

@@ -11,6 +11,15 @@ from triglyph.learning import strip_targets
 from triglyph.stages.columns import Components, count_up
 
 _SURROUND = 3  # px beyond a polygon that show what its ground is like
+_LIGHTING_REACH = 1.0  # in text heights
+
+
+def _plainest_shades(pixels: np.ndarray, inside: np.ndarray) -> np.ndarray:
+    """The channel that varies most inside, for red on green may be even in grey, less its glare and shadows."""
+    reach = round(_LIGHTING_REACH * inside.sum() / max(inside.shape)) + 3
+    channels = [cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY), *cv2.split(pixels)]
+    evened = (cv2.addWeighted(it, 0.5, cv2.blur(it, (reach, reach)), -0.5, 128) for it in channels)
+    return max(evened, key=lambda channel: channel[inside].std())
 
 
 def guess_mask(image: np.ndarray, regions: Sequence[Region]) -> np.ndarray:
@@ -28,8 +37,7 @@ def guess_mask(image: np.ndarray, regions: Sequence[Region]) -> np.ndarray:
             mask[window][inside] = UNKNOWN
             continue
         around = (cv2.dilate(cover, np.ones((3, 3), np.uint8), iterations=_SURROUND) > 0) & ~inside
-        channels = [cv2.cvtColor(image[window], cv2.COLOR_RGB2GRAY), *np.moveaxis(image[window], -1, 0)]
-        shades = max(channels, key=lambda channel: channel[inside].std())  # red on green may be even in grey
+        shades = _plainest_shades(image[window], inside)
         is_light = shades > cv2.threshold(shades[inside], 0, 1, cv2.THRESH_OTSU)[0]
         ink_is_light = is_light[inside].mean() > is_light[around].mean() if around.any() else is_light.mean() < 0.5
         mask[window][inside] = INK * (is_light == ink_is_light)[inside]
