@@ -116,3 +116,9 @@ def test_glare_is_not_taken_for_ink():
     glaring = (np.asarray(image) * 0.2 + np.linspace(0, 200, 300)[:, None]).astype(np.uint8)
     found = guess_mask(glaring, regions) == INK
     assert (found & truth).sum() > 0.8 * (found | truth).sum()
+
+
+def test_labels_that_all_miss_their_images_are_refused(tmp_path, pipeline):
+    lettered((300, 100), [])[0].save(tmp_path / "a.png")
+    with working() as work, pytest.raises(LabelError, match=r"a\.png: its labels lie outside it"):
+        gather_pictures(work, [LabelledImage(tmp_path / "a.png", (box(400, 0, 500, 30),))], pipeline)

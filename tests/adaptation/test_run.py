@@ -91,7 +91,7 @@ def test_a_run_that_does_harm_hands_back_the_start(signs, tmp_path, monkeypatch)
 
     monkeypatch.setattr(scorers, "refit_scorer", spoil)
     outcome = command(signs, "-o", tmp_path / "out", "--effort", 0.01)
-    assert outcome.exit_code == 0 and "did worse" in outcome.stdout
+    assert outcome.exit_code == 0 and "did not help" in outcome.stdout
     triglyph.load_model("default").save(tmp_path / "start")
     assert (tmp_path / "out").read_bytes() == (tmp_path / "start").read_bytes()
 
@@ -111,8 +111,10 @@ def test_the_choice_is_the_first_that_is_about_best_and_no_worse(before, found, 
     assert run.choose(before, scores) == chosen
 
 
-def test_finding_nothing_but_more_false_lines_is_worse():
-    assert run.choose(CharacterCounts(0, 10, 0, 0), [CharacterCounts(0, 10, 0, 5)]) is None
+def test_a_model_that_finds_nothing_is_never_chosen():
+    assert (
+        run.choose(CharacterCounts(0, 10, 0, 0), [CharacterCounts(0, 10, 0, 5), CharacterCounts(0, 10, 0, 0)]) is None
+    )
 
 
 def test_bad_input_is_refused_and_loses_nothing(signs, tmp_path):

@@ -126,6 +126,8 @@ def gather_pictures(work: Work, images: Sequence[LabelledImage], start: Pipeline
         pixels, used = pixels + sum(picture.example.image.size // 3 for picture in found), used + 1
         if pixels >= PIXEL_BUDGET:
             break
+    if not any(picture.example.words for picture in pictures):
+        raise LabelError(f"{images[0].path}: its labels lie outside it, as do those of every image to learn from")
     return pictures, used
 
 

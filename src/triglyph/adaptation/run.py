@@ -33,7 +33,7 @@ class Training:
     model: Model
     before: CharacterCounts
     after: CharacterCounts
-    is_adapted: bool  # false if training did worse, and `model` is the starting one
+    is_adapted: bool  # false if training did not help, and `model` is the starting one
     learned_from: tuple[Path, ...]
     set_aside: tuple[Path, ...]
     unused: int  # images that there was no room for
@@ -62,8 +62,8 @@ def _with_tuned_networks(work: Work, start: Model, pictures: Sequence[Picture], 
 
 
 def choose(before: CharacterCounts, scores: Sequence[CharacterCounts]) -> int | None:
-    """Of the scores that are no worse than `before`, the first that is about as good as any."""
-    sound = {index: it.f for index, it in enumerate(scores) if (it.f, -it.errors) >= (before.f, -before.errors)}
+    """Of the scores that find some text and are no worse than `before`, the first that is about as good as any."""
+    sound = {index: it.f for index, it in enumerate(scores) if it.f >= before.f and it.found}
     best = max(sound.values(), default=0)
     return next((index for index, f in sound.items() if f >= best - _AS_GOOD), None)
 

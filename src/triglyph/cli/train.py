@@ -60,7 +60,7 @@ def _report(training: "Training", output: str) -> str:
     if training.is_adapted:
         lines.append(f"Wrote {output}")
     else:
-        lines.append(f"Training did worse than the starting model, so {output} is a copy of that model.")
+        lines.append(f"Training did not help, so {output} is a copy of the starting model.")
     return "\n".join(lines)
 
 
