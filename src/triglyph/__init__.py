@@ -12,6 +12,12 @@ if TYPE_CHECKING:
     from triglyph.errors import LabelError as LabelError
     from triglyph.errors import ModelError as ModelError
     from triglyph.errors import TriglyphError as TriglyphError
+    from triglyph.explain import write_explanation as write_explanation
+    from triglyph.hiding import erase as erase
+    from triglyph.hiding import erase_file as erase_file
+    from triglyph.hiding import erase_mask as erase_mask
+    from triglyph.hiding import redact as redact
+    from triglyph.hiding import redact_file as redact_file
     from triglyph.model import Model as Model
     from triglyph.model import load_model as load_model
     from triglyph.reading import Recognizer as Recognizer
@@ -30,6 +36,8 @@ _HOMES = {
     "crops": ("crop_line",),
     "detector": ("Detector", "detect"),
     "errors": ("ImageError", "LabelError", "ModelError", "TriglyphError"),
+    "explain": ("write_explanation",),
+    "hiding": ("erase", "erase_file", "erase_mask", "redact", "redact_file"),
     "model": ("Model", "load_model"),
     "reading": ("Recognizer",),
     "result": ("Character", "Line", "Result", "Word"),

@@ -1,0 +1,60 @@
+"""Put the picture, the contents, the style and the scripts into one HTML file."""
+
+import io
+import os
+from importlib.resources import files
+from itertools import islice
+from pathlib import Path
+from string import Template
+
+import numpy as np
+from PIL import Image
+
+from triglyph.detector import Detector
+from triglyph.errors import ImageError, TriglyphError
+from triglyph.explain.contents import describe
+from triglyph.formats.atomic import write_atomically
+from triglyph.formats.data_urls import data_url
+from triglyph.formats.fields import to_json
+from triglyph.formats.images import ImageSource, read_pages
+
+_LONGEST_SIDE = 4096  # of the embedded picture; every browser can hold a canvas of this size
+
+
+def _picture(pixels: np.ndarray) -> str:
+    picture, file = Image.fromarray(pixels), io.BytesIO()
+    picture.thumbnail((_LONGEST_SIDE, _LONGEST_SIDE))
+    picture.save(file, "JPEG", quality=92, subsampling=0)
+    return data_url(file.getvalue(), "image/jpeg")
+
+
+def _asset(name: str) -> str:
+    return files("triglyph.explain").joinpath(name).read_text("utf-8")
+
+
+def write_explanation(
+    image: ImageSource,
+    path: str | os.PathLike[str],
+    *,
+    detector: Detector | None = None,
+    threshold: float = 0.5,
+    page: int = 1,
+) -> None:
+    """Write an HTML file with each stage as a layer, and a slider that starts at `threshold`. It holds the image."""
+    if not 0 <= threshold <= 1 or page < 1:
+        raise ValueError(f"threshold must be from 0 to 1 and page 1 or more, not {threshold} and {page}")
+    source = Path(image) if isinstance(image, str | os.PathLike) else None
+    pixels = next(islice(read_pages(image), page - 1, None), None)
+    if pixels is None:
+        raise ImageError(f"{source or 'the image'} has no page {page}")
+    if source and Path(path).exists() and source.samefile(path):
+        raise TriglyphError(f"{path}: the page would replace the image")
+    detector = detector or Detector()
+    contents = describe(detector.pipeline, detector.trace(pixels), threshold)
+    contents |= {"name": source.name if source else "Image", "picture": _picture(pixels)}
+    document = Template(_asset("page.html")).substitute(
+        style=_asset("page.css"),
+        contents=to_json(contents).replace("<", "\\u003c"),  # so that no name can end the element
+        script="\n".join(map(_asset, ("stages.js", "viewport.js", "controls.js"))),
+    )
+    write_atomically(path, document)
