@@ -52,6 +52,11 @@ def reported(batch: "Batch") -> Iterator[Iterator["Outcome"]]:
         raise typer.Exit(1)
 
 
+def note(name: str, message: str) -> None:
+    """Say something about a file that did not fail."""
+    _say(f"{_printable(name)}: {message}")
+
+
 def _summary(done: int, resumed: int, failed: list[str]) -> str:
     summary = f"{done:,} of {done + len(failed):,} files done"
     if resumed:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
+DOUBTFUL = 0.95  # a letter that is less sure has a runner-up
 _RIGHT_TO_LEFT = "\u0590-\u065f\u066a-\u06ef\u06fa-\u08ff\ufb1d-\ufdff\ufe70-\ufefc"  # but not their digits
 _FORWARD = rf"[^\W_{_RIGHT_TO_LEFT}]"
 _FORWARD_RUN = re.compile(rf"{_FORWARD}(?:[^{_RIGHT_TO_LEFT}]*{_FORWARD})?")
@@ -22,6 +23,7 @@ class Letter(NamedTuple):
     start: float  # in the gap before it
     stop: float  # in the gap after it
     space: float  # the chance of a space between it and the letter before
+    runner_up: str = ""  # what else it might be, if it is doubtful; empty if it might be no letter
 
 
 def is_wide(character: str) -> bool:
@@ -42,15 +44,18 @@ def decode(answer: np.ndarray, symbols: Sequence[str], strip: np.ndarray) -> lis
     runs = [(a, b) for a, b in pairwise([*starts.tolist(), len(best)]) if symbols[best[a]].strip()]
     if not runs:
         return []
-    characters, ink = [symbols[best[a]] for a, _ in runs], ink_profile(strip)
+    ink = ink_profile(strip)
     spaces = answer[:, [index for index in (1, answer.shape[1] - 1) if symbols[index] == " "]].sum(axis=1)
     chances = [0.0, *(float(spaces[a:b].max(initial=0)) for (_, a), (b, _) in pairwise(runs))]
     middles = [(a + b) / 2 * len(ink) / len(best) for a, b in runs]
     gaps = [0.0, *(_gap(ink, *pair) / len(ink) for pair in pairwise(middles)), 1.0]
-    return [
-        Letter(character, float(answer[a:b, best[a]].max()), start, stop, chance)
-        for character, (a, b), (start, stop), chance in zip(characters, runs, pairwise(gaps), chances, strict=True)
-    ]
+    letters = []
+    for (a, b), (start, stop), chance in zip(runs, pairwise(gaps), chances, strict=True):
+        clearest = answer[a + answer[a:b, best[a]].argmax()]
+        confidence = float(clearest[best[a]])
+        runner_up = symbols[np.argpartition(clearest, -2)[-2] if confidence < DOUBTFUL else best[a]]
+        letters.append(Letter(symbols[best[a]], confidence, start, stop, chance, runner_up))
+    return letters
 
 
 def _gap(ink: np.ndarray, before: float, after: float) -> float:

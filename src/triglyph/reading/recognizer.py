@@ -15,7 +15,7 @@ from triglyph.reading.letters import Letter, decode, ink_profile, skipped_share,
 from triglyph.reading.network import Network, bundled_model
 from triglyph.result import Result, Shape
 
-LEAST_CONFIDENCE = 0.6  # below it, a line is unread
+LEAST_CONFIDENCE = 0.5  # below it, a line is unread
 _SURE = 0.85  # below it, the line is tried upside down too; and that reading must reach it
 _LONGEST = 40  # heights that the network is given at once: its time grows faster than the length
 

@@ -1,0 +1,108 @@
+"""Measure erasing against the clean background, and how much of the labelled text redaction covers.
+
+python -m benchmarks.hiding --data ../shared/data [--every N]
+"""
+
+import time
+from collections.abc import Iterator
+from itertools import pairwise
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+import triglyph
+from benchmarks.captions import STYLES, captions
+from benchmarks.reading import rectangle
+from benchmarks.report import parser_for, print_table
+from benchmarks.rival import Rival
+from benchmarks.screenshots import Screenshot, screenshots
+from triglyph.formats.images import read_image
+from triglyph.formats.labels import read_set
+from triglyph.hiding.canvas import polygon_mask
+from triglyph.hiding.redacting import Redactor
+from triglyph.labelled import LabelledImage
+
+PHOTOS_FOR_A_STYLE = 16
+SCREENSHOTS = {1: 12, 2: 4}  # at each density
+
+
+def erasing_rows(data: Path, every: int) -> Iterator[list]:
+    """Error is the absolute difference from the whole clean photo. Boxes are filled by Telea's method."""
+    photos, rival, totals = sorted((data / "dev" / "textless" / "images").iterdir()), Rival(data), []
+
+    def row(name: str, measures: list) -> list:
+        ours, squared, tight, tight_squared, rivals, rivals_squared, seconds = np.mean(measures, axis=0)
+        ratios = ours / rivals, squared / rivals_squared, ours / tight, squared / tight_squared
+        return [name, len(measures), *(f"{ratio:.2f}" for ratio in ratios), 1000 * seconds]
+
+    for index, style in enumerate(STYLES):
+        measures = []
+        for image, clean, boxes in captions(photos[index :: len(STYLES)][:PHOTOS_FOR_A_STYLE:every], style, seed=0):
+            started = time.process_time()
+            results = [triglyph.erase(image)]
+            seconds = time.process_time() - started
+            for holes in (boxes, polygon_mask(map(rectangle, rival.detect(image)), image.shape)):
+                results.append(cv2.inpaint(image, holes.view(np.uint8), 3, cv2.INPAINT_TELEA))
+            errors = [cv2.norm(result, clean, norm) for result in results for norm in (cv2.NORM_L1, cv2.NORM_L2SQR)]
+            measures.append([*errors, seconds])
+        totals += measures
+        yield row(style, measures)
+    yield row("all", totals)
+
+
+def with_characters(item: LabelledImage) -> Screenshot:
+    """Each word's box is divided evenly among its characters."""
+    image, characters = read_image(item.path), []
+    labelled = np.zeros(image.shape[:2], bool)
+    for region in item.regions:
+        left, top, right, bottom = np.rint([*region.points.min(axis=0), *region.points.max(axis=0)]).clip(0).astype(int)
+        labelled[top:bottom, left:right] = True
+        count = 0 if region.ignore else len("".join(region.text.split())) or round((right - left) / (bottom - top))
+        if count > 2 and bottom - top > 2 * (right - left):
+            characters += [(left, a, right, b) for a, b in pairwise(np.linspace(top, bottom, count + 1))]
+        else:
+            characters += [(a, top, b, bottom) for a, b in pairwise(np.linspace(left, right, count + 1))]
+    return Screenshot(image, np.reshape(characters, (-1, 4)), labelled.sum())
+
+
+def is_covered(boxes: np.ndarray, mask: np.ndarray) -> np.ndarray:
+    """For each box, whether every pixel of it is."""
+    bare = cv2.integral((~mask).view(np.uint8))
+    left, top, right, bottom = np.rint(boxes).astype(int).clip(0, 2 * mask.shape[::-1]).T
+    return bare[bottom, right] - bare[top, right] - bare[bottom, left] + bare[top, left] == 0
+
+
+def redacting_rows(data: Path, every: int) -> Iterator[list]:
+    sets = {name: map(with_characters, read_set(data / "dev" / name)[::every]) for name in ("web", "forms")}
+    sets["screenshots"] = (it for density, n in SCREENSHOTS.items() for it in screenshots(-(-n // every), density, 0))
+    for name, items in sets.items():
+        covered, areas, seconds = [], np.zeros(2), []
+        for image, characters, area in items:
+            started = time.process_time()
+            mask = Redactor().hide_image(image).mask
+            seconds.append(time.process_time() - started)
+            covered += is_covered(characters, mask).tolist()
+            areas += mask.sum(), area
+        yield [
+            name,
+            len(covered),
+            f"{100 * np.mean(covered):.2f}",
+            f"{areas[0] / areas[1]:.2f}",
+            1000 * np.mean(seconds),
+        ]
+
+
+def main() -> None:
+    parser = parser_for(__doc__)
+    parser.add_argument("--every", type=int, default=1, metavar="N", help="take every Nth image")
+    options = parser.parse_args()
+    triglyph.erase(np.zeros((64, 64, 3), np.uint8))  # loads the model
+    ratios = ("Error / that of the rival's boxes", "squared", "Error / that of the tightest true boxes", "squared")
+    print_table(("Erased", "Photos", *ratios, "ms"), erasing_rows(options.data, options.every))
+    header = ("Redacted", "Characters", "Fully covered, %", "Covered / labelled area", "ms")
+    print_table(header, redacting_rows(options.data, options.every))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,32 @@
+"""`triglyph erase`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from triglyph.cli import hiding, options
+
+
+def command(
+    paths: options.Paths,
+    output: hiding.Output,
+    region: hiding.Regions = None,
+    match: hiding.Patterns = None,
+    masks: Annotated[Path | None, typer.Option(metavar="DIR", help="Write what was erased, white on black.")] = None,
+    recognizer: options.Recognizer = None,
+    model: options.Model = "default",
+    threshold: options.Threshold = 0.5,
+    workers: options.Workers = None,
+    resume: options.Resume = False,
+    scheduler: options.Scheduler = None,
+) -> None:
+    """Write copies with the text painted out. To keep a secret, use `redact`."""
+    from triglyph.batch import Batch
+    from triglyph.batch.hiding import Hide
+    from triglyph.hiding.erasing import Eraser
+
+    regions, patterns = hiding.parse_regions(region), hiding.parse_patterns(match)
+    search = hiding.search_for(model, threshold, patterns, recognizer)
+    job = Hide(Eraser, search, regions, patterns, output.absolute(), masks and masks.absolute())
+    hiding.run(Batch(job, paths, folders=job.folders, workers=workers, scheduler=scheduler, resume=resume), "left")

@@ -1,0 +1,43 @@
+"""Erase text, and fill in what was behind it."""
+
+import os
+from typing import Unpack
+
+import numpy as np
+
+from triglyph.formats.copies import Sheet
+from triglyph.formats.documents import FileSource
+from triglyph.formats.images import ImageSource
+from triglyph.hiding.canvas import polygon_mask
+from triglyph.hiding.halo import halo_mask
+from triglyph.hiding.hider import Hidden, Hider, Options, Report
+from triglyph.hiding.inpaint import inpaint
+
+
+class Eraser(Hider):
+    is_cautious = False
+
+    def hide(self, sheet: Sheet) -> Hidden:
+        allowed = self._allowed(sheet.pixels.shape)
+        result = self._detect(sheet.pixels, self.threshold)
+        polygons = [line.polygon for line in result.lines]
+        spans, unread = self._choose(sheet.pixels, polygons)
+        mask = halo_mask(sheet.pixels, result.mask, spans) & allowed
+        if self.match is not None:  # a halo must not reach into the text that stays
+            mask &= polygon_mask((span.polygon() for span in spans), mask.shape) | ~polygon_mask(polygons, mask.shape)
+        return Hidden(inpaint(sheet.samples, mask), mask, Report(len(spans), len(unread)))
+
+
+def erase(image: ImageSource, **options: Unpack[Options]) -> np.ndarray:
+    """The image without its text: RGB, or RGBA if it has transparency, or 16-bit grey if it is that."""
+    return Eraser(**options).hide_image(image).samples
+
+
+def erase_mask(image: ImageSource, **options: Unpack[Options]) -> np.ndarray:
+    """True on the pixels that `erase` replaces, for an inpainter of your own."""
+    return Eraser(**options).hide_image(image).mask
+
+
+def erase_file(source: FileSource, target: str | os.PathLike[str], **options: Unpack[Options]) -> Report:
+    """Erase the text of every page, into a file of the kind that the target's suffix names."""
+    return Eraser(**options).hide_file(source, target)

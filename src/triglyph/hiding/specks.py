@@ -1,0 +1,35 @@
+"""Find what a mask of text has left on a plain ground, where the faintest remnant would show as a ghost."""
+
+import cv2
+import numpy as np
+
+from triglyph.hiding.canvas import grown
+from triglyph.hiding.inpaint import smooth_fill
+
+_VISIBLE = 4  # levels of difference from the ground
+_MOST_CLUTTER = 0.2  # the share of a plain neighbourhood that differs so
+_CELLS = 4  # to a line's height, at which the ground is estimated
+
+
+def specks(pixels: np.ndarray, halo: np.ndarray, near: np.ndarray, height: float) -> np.ndarray:
+    """The marks outside `halo` that lie wholly in `near`. A table's rules and a button's edge run out of it."""
+    size = halo.shape[::-1]
+    cells = [max(round(side * _CELLS / height), 1) for side in size]
+
+    def coarse(values: np.ndarray) -> np.ndarray:
+        return cv2.resize(values.astype(np.float32), cells, interpolation=cv2.INTER_AREA)
+
+    clear = (~grown(halo, 1.5)).view(np.uint8)
+    weight = coarse(clear)
+    ground = coarse(cv2.copyTo(pixels, clear)) / np.maximum(weight, 1e-3)[..., None]
+    ground = cv2.medianBlur(smooth_fill(ground, (weight > 0.5).view(np.uint8)), 5)
+    difference = cv2.absdiff(pixels, cv2.resize(cv2.convertScaleAbs(ground), size))
+    marks = (np.maximum.reduce(cv2.split(difference)) > _VISIBLE) & ~halo
+
+    around = (3 * _CELLS + 1,) * 2
+    is_plain = cv2.blur(coarse(marks & clear), around) < _MOST_CLUTTER * cv2.blur(weight, around)
+    is_plain = cv2.resize(is_plain.view(np.uint8), size, interpolation=cv2.INTER_NEAREST).view(bool)
+    count, labels = cv2.connectedComponents(marks.view(np.uint8))
+    is_speck = np.arange(count) > 0
+    is_speck[labels[marks & ~(near & is_plain)]] = False
+    return is_speck[labels]

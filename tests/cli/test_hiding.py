@@ -1,0 +1,64 @@
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+from typer.testing import CliRunner
+
+from tests.doc_pages import run_page
+from tests.lettering import ink, ink_of, written
+from triglyph.cli.app import build_app
+from triglyph.formats.images import read_image, read_pages
+
+ROWS = ("Write to ann.lee@example.org soon", "Nothing private here")
+PAGE, INK = Image.fromarray(written(*ROWS)), ink(*ROWS)
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch):
+    """A command in this process, which spares each test the start of a worker."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("triglyph.batch.run.usable_cores", lambda: 0)
+    Path("in/deep").mkdir(parents=True)
+    PAGE.save("in/a.JPEG")
+    return lambda line: CliRunner().invoke(build_app(), line.split())
+
+
+def contents(folder):
+    return {str(path.relative_to(folder)): path.read_bytes() for path in Path(folder).rglob("*") if path.is_file()}
+
+
+def test_a_tree_is_copied_and_each_oddity_is_named(run):
+    PAGE.save("in/deep/b.ppm")
+    PAGE.save("in/misnamed.png", "TIFF", save_all=True, append_images=[PAGE])
+    Image.new("RGB", (40, 40)).save("in/blank.bmp")
+    Path("in/broken.png").write_bytes(b"\x89PNG")
+    before, done = contents("in"), run("erase in -o out --masks masks")
+    assert done.exit_code == 1 and "in/broken.png: not an image" in done.stderr
+    assert "blank.bmp: found nothing to hide" in done.stderr and contents("in") == before
+    assert {name for name in contents("out") if name[0] != "."} == {"a.JPEG", "blank.bmp", "deep/b.png", "misnamed.tif"}
+    assert set(contents("masks")) == {"a.png", "blank.png", "deep/b.png", "misnamed-p0001.png", "misnamed-p0002.png"}
+
+
+@pytest.mark.parametrize("command", ["erase", "redact"])
+def test_the_input_folder_is_refused_as_output(run, command):
+    before = contents("in")
+    assert "holds inputs" in str(run(f"{command} in/a.JPEG -o in").exception) and contents("in") == before
+
+
+@pytest.mark.parametrize(
+    "option", ["--region 1,2,3", "--region 9,0,3,5", "--match (", "--match=", "--recognizer r.onnx"]
+)
+def test_a_wrong_option_is_refused(run, option):
+    assert run(f"redact in -o out {option}").exit_code == 2 and not Path("out").exists()
+
+
+def test_the_page(tmp_path):
+    PAGE.save(tmp_path / "photo.png"), PAGE.save(tmp_path / "mail.png")
+    PAGE.save(tmp_path / "scan.pdf", resolution=200, save_all=True, append_images=[PAGE])
+    assert run_page("docs/erasing.md", tmp_path)[1] == "1 0\n"
+    assert read_image(tmp_path / "erased/photo.png").min() > 240
+    assert read_image(tmp_path / "masks/photo.png")[INK].mean() > 250
+    assert [page[INK].max() < 12 for page in read_pages(tmp_path / "redacted/scan.pdf")] == [True, True]
+    mail, kept = read_image(tmp_path / "redacted/mail.png"), ink("", ROWS[1])
+    assert mail[ink_of("ann.lee@example.org", ROWS[0])].max() == 0 and np.array_equal(mail[kept], np.array(PAGE)[kept])

@@ -1,0 +1,72 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from PIL import Image, ImageCms
+
+import triglyph
+from tests.lettering import ink, ink_of, written
+from triglyph.hiding.inpaint import inpaint
+
+ROWS = ("Filming in July, 2019.", "Call 555-0134 today")
+RAMP = (np.mgrid[:200, :520].transpose(1, 2, 0) @ [[0.3, 0, 0.2], [0.1, 0.2, 0]] + (60, 70, 130)).astype(np.uint8)
+
+
+def shadowed():
+    shadow = np.roll(ink(*ROWS), (2, 2), (0, 1))[..., None]
+    return written(*ROWS, ground=np.where(shadow, RAMP // 4, RAMP), fill="white")
+
+
+@pytest.mark.parametrize(
+    "image",
+    [
+        written(*ROWS, ground=RAMP),
+        written(*ROWS, ground=RAMP, size=12, fill="white"),
+        written("Big 42", ground=RAMP, size=120, fill="yellow"),
+        written(*ROWS, ground=RAMP, fill="white", stroke_width=2, stroke_fill="black"),
+        shadowed(),
+    ],
+    ids=["plain", "small", "large", "outlined", "shadowed"],
+)
+def test_no_ghost_stays(image):
+    before, erased, mask = image.copy(), triglyph.erase(image), triglyph.erase_mask(image)
+    assert np.abs(erased.astype(int) - RAMP).max() <= 12
+    assert np.array_equal(erased[~mask], before[~mask]) and np.array_equal(image, before)
+    assert mask.sum() < 3 * (image != RAMP).any(axis=2).sum()
+
+
+def test_a_match_or_a_region_leaves_the_rest():
+    image = written(*ROWS)
+    for options, gone in (
+        ({"match": r"\d-\d"}, ink_of("555-0134", ROWS[1], 1)),
+        ({"region": (0, 0, 520, 70)}, ink(ROWS[0])),
+    ):
+        erased, kept = triglyph.erase(image, **options), ink(*ROWS) & ~gone
+        assert erased[gone].min() > 240 and np.array_equal(erased[kept], image[kept])
+
+
+def test_transparency_depth_and_profile_are_kept(tmp_path):
+    def erased(samples, **settings):
+        Image.fromarray(samples).save(tmp_path / "in.png", **settings)
+        triglyph.erase_file(tmp_path / "in.png", tmp_path / "out.png")
+        with Image.open(tmp_path / "out.png") as image:
+            return np.asarray(image), image.info
+
+    grey, profile = written(*ROWS)[..., 0], ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
+    logo = np.dstack([0 * RAMP, 255 - grey])
+    logo[170:] = (200, 0, 0, 128)
+    samples, info = erased(logo, icc_profile=profile, dpi=(300, 300))
+    assert samples[:170, :, 3].max() <= 12 and np.array_equal(samples[170:], logo[170:])
+    assert info["icc_profile"] == profile and round(info["dpi"][0]) == 300
+    samples, _ = erased(grey * np.uint16(201))
+    assert samples.dtype == np.uint16 and samples.max() == 255 * 201 and samples.min() > 240 * 201
+
+
+@given(st.integers(1, 70), st.integers(1, 70), st.floats(0, 1), st.sampled_from([(), (3,)]))
+def test_a_fill_stays_within_what_is_known(height, width, share, channels):
+    rng = np.random.default_rng(0)
+    image, holes = rng.integers(100, 120, (height, width, *channels), np.uint8), rng.random((height, width)) < share
+    holes[0, 0] = False
+    image[holes] = 0
+    filled = inpaint(image, holes)
+    assert filled.min() >= 100 and filled.max() < 120 and np.array_equal(filled[~holes], image[~holes])
