@@ -1,6 +1,7 @@
 """Fit the inspector on strips of the areas that the locator finds, its mistakes included."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import product
 from pathlib import Path
 
 import cv2
@@ -17,14 +18,15 @@ from triglyph.learning.strip_targets import NO, UNKNOWN, YES, find_pieces, space
 from triglyph.learning.targets import Example
 from triglyph.stages.columns import Areas
 from triglyph.stages.locate import locate
-from triglyph.stages.maps import Verdicts
+from triglyph.stages.maps import INSPECTOR_INK, INSPECTOR_STRIDE, STRIP_ROWS, VERDICT_ROW, Verdicts
 from triglyph.stages.strips import Strips, straighten
 
 COLUMNS, BATCH = 128, 64
-MIX = {"curved": 0.2, "bilingual": 0.13, "scene": 0.02, "strokes": 0.04, "web": 0.05, "forms": 0.08, "textless": 0.02}
-MIX |= {"mistakes": 0.1, "synthetic": 0.36}
-SYNTHETIC_PICTURES = 5000
-Atlas = tuple[np.ndarray, np.ndarray]  # (columns, rows, 3) pixels and (columns, verdicts) targets
+MIX = {"curved": 0.18, "bilingual": 0.1, "scene": 0.02, "strokes": 0.07, "web": 0.05, "forms": 0.06, "textless": 0.02}
+MIX |= {"mistakes": 0.1, "synthetic": 0.4}
+# (columns, rows, 3) pixels, (columns, verdicts) targets, and (columns, rows) ink from 0 to 254, or NO_MASK.
+Atlas = tuple[np.ndarray, np.ndarray, np.ndarray]
+NO_MASK = 255
 
 
 def _body_target(labels: list[dict], strips: Strips) -> np.ndarray:
@@ -73,12 +75,20 @@ def _direction_target(labels: list[dict], strips: Strips, text: np.ndarray) -> n
     return target
 
 
+def _ink_target(example: Example, areas: Areas, text: np.ndarray) -> np.ndarray:
+    if example.mask is None:
+        return np.full((len(text), STRIP_ROWS), NO_MASK, np.uint8)
+    shades = np.dstack([example.mask == 255, example.mask == 128, example.mask == 0]).astype(np.uint8) * 254
+    ink, unknown, _ = straighten(shades, areas).pixels.T
+    return np.where((unknown > 0) | (text == UNKNOWN)[:, None], NO_MASK, ink).astype(np.uint8)
+
+
 def _shaken(rng: np.random.Generator, areas: Areas) -> Areas:
     """The locator's bands fit its own training pictures better than they will fit new ones."""
-    shift, growth = (np.repeat(rng.normal(0, spread, len(areas)), areas.last_rung + 1) for spread in (0.04, 0.07))
+    shift, growth = (np.repeat(rng.normal(0, spread, len(areas)), areas.last_rung + 1) for spread in (0.05, 0.11))
     down = areas.rungs[:, 1] - areas.rungs[:, 0]
     moves = down[:, None] * (shift[:, None] + growth[:, None] * (-0.5, 0.5))[..., None]
-    return Areas((areas.rungs + moves).astype(np.float32), areas.starts, areas.evidence, areas.looks)
+    return Areas((areas.rungs + moves).astype(np.float32), areas.starts, areas.evidence)
 
 
 def _inspect(
@@ -87,11 +97,12 @@ def _inspect(
     seen = example.image if source == "synthetic" else vary_look(rng, example.image, 0.3)
     areas = locate(seen, locator)
     if len(areas):
-        strips = straighten(example.image, _shaken(rng, areas))
+        areas = _shaken(rng, areas)
+        strips = straighten(example.image, areas)
         text = text_target(example, strips.centre, strips.down)
         space = space_target(example, strips) if source != "bilingual" else np.full_like(text, UNKNOWN)
         targets = Verdicts(text, _body_target(labels, strips), space, _direction_target(labels, strips, text))
-        yield strips.pixels.transpose(1, 0, 2), np.column_stack(targets)
+        yield strips.pixels.transpose(1, 0, 2), np.column_stack(targets), _ink_target(example, areas, text)
 
 
 def _mistakes(rng: np.random.Generator, locator: InferenceSession, example: Example) -> Iterator[Atlas]:
@@ -109,45 +120,61 @@ def _mistakes(rng: np.random.Generator, locator: InferenceSession, example: Exam
     false = [index for index, (x, y, w, h) in enumerate(boxes) if not labelled[y : y + h, x : x + w].any()]
     if false:
         pixels = straighten(image, areas.take(np.array(false))).pixels.transpose(1, 0, 2)
-        yield pixels, np.tile(np.array(Verdicts(NO, UNKNOWN, UNKNOWN, UNKNOWN), np.uint8), (len(pixels), 1))
+        yield (
+            pixels,
+            np.tile(np.array(Verdicts(NO, UNKNOWN, UNKNOWN, UNKNOWN), np.uint8), (len(pixels), 1)),
+            np.full(pixels.shape[:2], NO_MASK, np.uint8),
+        )
 
 
-def gather_strips(data: Path, work: Path, locator: InferenceSession, seed: int) -> dict[str, Atlas]:
+def gather_strips(data: Path, work: Path, locators: Sequence[InferenceSession], seed: int) -> dict[str, Atlas]:
     rng = np.random.default_rng(seed)
     found: dict[str, list[Atlas]] = {name: [] for name in MIX}
     for name in sources.REAL_SETS:
-        for example in sources.load_real(data, work, name):
-            for _ in range(2):
+        for example, locator in product(sources.load_real(data, work, name), locators):
+            for _ in range({"strokes": 10, "forms": 1}.get(name, 2)):
                 found[name] += _inspect(rng, locator, example, name, [])
+            for _ in range(8 if name == "textless" else 3):
                 found["mistakes"] += _mistakes(rng, locator, example)
-    for path, labels in sources.synthetic_rows(work)[:SYNTHETIC_PICTURES]:
+    for (path, labels), locator in product(sources.synthetic_rows(work), locators):
         found["synthetic"] += _inspect(rng, locator, sources.load_example(path, labels), "synthetic", labels)
     return {name: tuple(map(np.concatenate, zip(*parts, strict=True))) for name, parts in found.items()}
 
 
-def draw_batch(rng: np.random.Generator, atlases: dict[str, Atlas]) -> tuple[np.ndarray, np.ndarray]:
-    pixels, targets = [], []
+def draw_batch(rng: np.random.Generator, atlases: dict[str, Atlas]) -> tuple[np.ndarray, ...]:
+    samples = []
     for name in rng.choice(list(MIX), BATCH, p=list(MIX.values())):
         first = rng.integers(len(atlases[name][0]) - COLUMNS)
-        window, target = (part[first : first + COLUMNS] for part in atlases[name])
+        window, verdicts, ink = (part[first : first + COLUMNS] for part in atlases[name])
         if rng.random() < (0.5 if name in {"mistakes", "textless"} else 0.08):  # a column may read upwards
-            window, target = window[::-1, ::-1], target[::-1]
-        pixels.append(vary_look(rng, np.ascontiguousarray(window.transpose(1, 0, 2)), 0.5))
-        targets.append(target)
-    return np.stack(pixels), np.stack(targets)
+            window, verdicts, ink = window[::-1, ::-1], verdicts[::-1], ink[::-1, ::-1]
+        samples.append((vary_look(rng, np.ascontiguousarray(window.transpose(1, 0, 2)), 0.5), verdicts, ink.T))
+    return tuple(map(np.stack, zip(*samples, strict=True)))
+
+
+def _entropy(logits: torch.Tensor, wanted: torch.Tensor, known: torch.Tensor) -> torch.Tensor:
+    """The mean over the known targets, for each channel."""
+    entropy = functional.binary_cross_entropy_with_logits(logits, wanted, known.float(), reduction="none")
+    return entropy.sum((0, 1)) / known.sum((0, 1)).clamp(min=1)
 
 
 def fit_inspector(atlases: dict[str, Atlas], work: Path, steps: int, seed: int) -> Network:
     torch.manual_seed(seed)
     network = Network(INSPECTOR)
-    importance = torch.tensor(Verdicts(text=1.0, body=1.0, space=2.0, right_to_left=0.3))
+    importance = torch.tensor([*Verdicts(text=1.3, body=1.0, space=1.5, right_to_left=0.3), 2.5])
 
     def batch_loss(rng: np.random.Generator) -> torch.Tensor:
-        pixels, targets = map(torch.from_numpy, draw_batch(rng, atlases))
-        logits = network(pixels).permute(0, 2, 3, 1).reshape(BATCH, COLUMNS, -1)
-        entropy = functional.binary_cross_entropy_with_logits(logits, (targets == YES).float(), reduction="none")
-        known = targets != UNKNOWN
-        return importance * (entropy * known).sum((0, 1)) / known.sum((0, 1)).clamp(min=1)
+        pixels, verdicts, ink = map(torch.from_numpy, draw_batch(rng, atlases))
+        answer = network(pixels)
+        logits = answer[:, INSPECTOR_INK:, VERDICT_ROW].transpose(1, 2).reshape(verdicts.shape)
+        has_mask = (ink != NO_MASK).any(2).any(1)
+        ink_logits = functional.pixel_shuffle(answer[has_mask, :INSPECTOR_INK], INSPECTOR_STRIDE).reshape(1, -1, 1)
+        ink = ink[has_mask].reshape(1, -1, 1)
+        losses = (
+            _entropy(logits, (verdicts == YES).float(), verdicts != UNKNOWN),
+            _entropy(ink_logits, ink / 254, ink != NO_MASK),
+        )
+        return importance * torch.cat(losses)
 
     fit(network, batch_loss, steps, work / "inspector.pt", seed)
     return network

@@ -17,9 +17,9 @@ SIDE, BATCH = 256, 16
 # For each source: its share of the crops, and its jitter.
 MIX = {
     "curved": (0.33, Jitter()),
-    "bilingual": (0.14, Jitter(on_text=0.55, turn=0.2)),
+    "bilingual": (0.155, Jitter(on_text=0.55, turn=0.2)),
     "scene": (0.035, Jitter()),
-    "strokes": (0.075, Jitter(distant=0.25)),
+    "strokes": (0.06, Jitter(distant=0.25)),
     "web": (0.06, Jitter(turn=0.03)),
     "forms": (0.05, Jitter(zoom=0.25, turn=0.04, recolour=0.15, distant=0.04)),
     "textless": (0.04, Jitter()),
@@ -28,10 +28,9 @@ MIX = {
 
 
 def locator_loss(answer: torch.Tensor, stacked: torch.Tensor) -> torch.Tensor:
-    """The losses of the core (entropy and Dice), the ink, the height and the direction."""
+    """The losses of the core (entropy and Dice), the height and the direction."""
     targets = Targets(*stacked.unbind(1))
-    core, ink = functional.pixel_shuffle(answer[:, : maps.LOG_HEIGHT], 2).unbind(1)
-    entropy = functional.binary_cross_entropy_with_logits
+    core = functional.pixel_shuffle(answer[:, : maps.LOG_HEIGHT], 2)[:, 0]
     found = torch.sigmoid(core) * targets.core_weight
     on_core = targets.core * targets.core_weight
     dice = 1 - 2 * (found * targets.core).sum() / ((found * torch.sigmoid(core) + on_core * targets.core).sum() + 1)
@@ -39,9 +38,8 @@ def locator_loss(answer: torch.Tensor, stacked: torch.Tensor) -> torch.Tensor:
     wanted = functional.avg_pool2d(stacked[:, -3:] * on_core[:, None], 2) / weight.clamp(min=1e-6)
     error = ((answer[:, maps.LOG_HEIGHT :] / maps.GEOMETRY_GAIN - wanted).abs() * weight).sum((0, 2, 3))
     error = error / (weight.sum() + 1)
-    core_loss = 5 * entropy(core, targets.core, targets.core_weight)
-    ink_loss = 6 * entropy(ink, targets.ink, targets.ink_weight)
-    return torch.stack([core_loss, dice, ink_loss, 0.7 * error[0], 0.2 * error[1:].sum()])
+    core_loss = 5 * functional.binary_cross_entropy_with_logits(core, targets.core, targets.core_weight)
+    return torch.stack([core_loss, dice, 0.7 * error[0], 0.2 * error[1:].sum()])
 
 
 def load_examples(data: Path, work: Path) -> dict[str, list[Example]]:
@@ -59,7 +57,7 @@ def draw_batch(rng: np.random.Generator, examples: dict[str, list[Example]]) -> 
     return np.stack(pixels), np.stack(targets)
 
 
-def fit_locator(examples: dict[str, list[Example]], work: Path, steps: int, seed: int) -> Network:
+def fit_locator(examples: dict[str, list[Example]], work: Path, steps: int, stop: int, seed: int) -> Network:
     torch.manual_seed(seed)
     network = Network(LOCATOR)
     torch.nn.init.constant_(network.convolutions[-1].bias[: maps.LOG_HEIGHT], -3)
@@ -68,5 +66,5 @@ def fit_locator(examples: dict[str, list[Example]], work: Path, steps: int, seed
         pixels, targets = map(torch.from_numpy, draw_batch(rng, examples))
         return locator_loss(network(pixels), targets)
 
-    fit(network, batch_loss, steps, work / "locator.pt", seed)
+    fit(network, batch_loss, steps, work / "locator.pt", seed, stop)
     return network

@@ -67,9 +67,14 @@ class Muon(torch.optim.Optimizer):
 
 
 def fit(
-    network: Network, batch_loss: Callable[[np.random.Generator], torch.Tensor], steps: int, checkpoint: Path, seed: int
+    network: Network,
+    batch_loss: Callable[[np.random.Generator], torch.Tensor],
+    steps: int,
+    checkpoint: Path,
+    seed: int,
+    stop: int | None = None,
 ) -> None:
-    """Minimise the sum of `batch_loss`. Each step has its own seed, so a resumed run sees the same batches."""
+    """Minimise the sum of `batch_loss`, pausing at `stop`. Each step has its own seed, so resuming changes nothing."""
     kernels = [convolution.weight for convolution in network.convolutions[1:-1]]
     others = [parameter for parameter in network.parameters() if all(parameter is not kernel for kernel in kernels)]
     optimisers = [Muon(kernels, 0.012, 0.03), torch.optim.AdamW(others, 0.003, (0.9, 0.99), weight_decay=0.01)]
@@ -79,7 +84,7 @@ def fit(
         for part, state in zip(parts, states, strict=True):
             part.load_state_dict(state)
     losses, started = [], time.monotonic()
-    for step in range(done + 1, steps + 1):
+    for step in range(done + 1, (stop or steps) + 1):
         network.zero_grad()
         loss = batch_loss(np.random.default_rng([seed, step]))
         loss.sum().backward()
@@ -88,7 +93,7 @@ def fit(
             optimiser.param_groups[0]["lr"] = peak * min(step / WARM_UP, 1, 0.01 + (steps - step) / (0.7 * steps))
             optimiser.step()
         losses.append(loss.detach().numpy())
-        if step % CHECKPOINT_EVERY == 0 or step == steps:
+        if step % CHECKPOINT_EVERY == 0 or step in (stop, steps):
             torch.save([step, *(part.state_dict() for part in parts)], checkpoint.with_suffix(".part"))
             checkpoint.with_suffix(".part").replace(checkpoint)
             print(f"{step}/{steps} {time.monotonic() - started:.0f} s {np.mean(losses, axis=0).round(4)}", flush=True)

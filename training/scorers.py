@@ -15,7 +15,7 @@ from triglyph.pipeline import Pipeline
 from triglyph.stages.probability import Mixture
 
 PARTS = Parts(locator="network", components="cells", neighbors="band", lines="bands")
-EVIDENCE = ("text", "core", "area_text", "area_core", "ink", "body", "log_seen_height", "log_elongation")
+EVIDENCE = ("text", "core", "area_text", "ink", "body", "log_seen_height", "log_elongation")
 TRIPLE_FEATURES = ("log_spacing_ratio", "log_area_ratio", "density", "log_height_ratio", *EVIDENCE)
 SHORT_FEATURES = ("density", "log_aspect", *EVIDENCE)
 # Each kind of picture counts this much in all, however many characters it has.

@@ -21,8 +21,8 @@ from triglyph.stages.triples import chains
 
 # For each network: a small input, and the shape of its answer.
 _PROBES = {
-    "locator": ((32, 64, 3), (8, 16, maps.ANSWER_CHANNELS)),
-    "inspector": ((maps.STRIP_ROWS, 16, 3), (1, 4, maps.ANSWER_CHANNELS)),
+    "locator": ((32, 64, 3), (8, 16, maps.CHANNEL_MULTIPLE)),
+    "inspector": ((maps.STRIP_ROWS, 16, 3), (maps.STRIP_ROWS // 4, 4, maps.INSPECTOR_CHANNELS)),
 }
 
 

@@ -73,7 +73,6 @@ def test_the_locators_slope_is_that_of_its_loss(seed):
     def loss(answer):
         found, weight = 1 / (1 + np.exp(-fine(answer, maps.CORE))), pooled(on_core)
         total = 5 * (targets.core_weight * entropy(fine(answer, maps.CORE), targets.core)).mean()
-        total += 4 * (targets.ink_weight * entropy(fine(answer, maps.INK), targets.ink)).mean()
         total -= 2 * (found * on_core).sum() / ((found**2 * targets.core_weight + on_core * targets.core).sum() + 1)
         for channel, wanted, share in (
             (maps.LOG_HEIGHT, targets.log_height, 0.7),
@@ -93,13 +92,14 @@ def test_the_locators_slope_is_that_of_its_loss(seed):
 @given(SEEDS)
 def test_the_inspectors_slope_is_that_of_its_loss(seed):
     rng = np.random.default_rng(seed)
-    text, before = rng.integers(0, 3, (2, 8)), rng.random((2, 8, 4))
+    text, before = rng.integers(0, 3, (2, 8)), rng.random((2, 6, 2, 32))
 
     def loss(answer):
-        logits = answer.reshape(before.shape)
-        held = entropy(logits, before)[..., 1:].sum(axis=-1)
-        return ((text != UNKNOWN) * entropy(logits[..., 0], text == YES) + inspector.HOLD * held).mean()
+        logits, chances = (it[:, maps.VERDICT_ROW, :, 16:].reshape(2, 8, 4) for it in (answer, before))
+        held = entropy(logits, chances)[..., 1:].sum(axis=-1)
+        ink = inspector.HOLD_INK * entropy(answer, before)[..., :16].sum() / text.size
+        return ((text != UNKNOWN) * entropy(logits[..., 0], text == YES) + inspector.HOLD * held).mean() + ink
 
-    answer, direction = rng.normal(0, 2, (2, 2, 1, 2, 16))
+    answer, direction = rng.normal(0, 2, (2, *before.shape))
     expected = slope_along(loss, answer, direction)
     assert (inspector.loss_slope(text, before, answer) * direction).sum() == pytest.approx(expected, abs=1e-6)

@@ -26,7 +26,7 @@ class Recipe:
     families: Mapping[str, Sequence[str]]
     scripts: Sequence[str] = SCRIPT_MIX
     smallest: float = 9.0  # font size in pixels
-    lengths: Sequence[int] = (1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 20, 30)
+    lengths: Sequence[int] = (1, 1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 20, 30)
     kinds: Sequence[str] = ("photo",) * 7 + ("poster", "page") * 2 + ("subtitles",) * 2
 
 

@@ -1,4 +1,4 @@
-"""Tune the inspector's verdict on what is text. Labels say nothing of its other verdicts, so those are held still."""
+"""Tune the inspector's verdict on what is text. Labels say nothing of its other answers, so those are held still."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -19,16 +19,20 @@ from triglyph.stages.strips import straighten
 STEPS, RATE = 200, 0.005
 COLUMNS, WINDOWS = 128, 12  # for each thread
 VIEWS = 100
-_TEXT = maps.Verdicts._fields.index("text")
-HOLD = 2.0  # the weight of each verdict that is held, against that of the text
+HOLD, HOLD_INK = 2.0, 0.3  # the weight of each verdict that is held, and of each pixel of ink, against the text's
+_FIRST_TEXT = maps.INSPECTOR_INK + maps.Verdicts._fields.index("text")
+_TEXT = np.s_[:, maps.VERDICT_ROW, :, _FIRST_TEXT :: len(maps.Verdicts._fields)]
+_HELD = np.zeros((maps.STRIP_ROWS // maps.INSPECTOR_STRIDE, 1, maps.INSPECTOR_CHANNELS), np.float32)
+_HELD[maps.VERDICT_ROW], _HELD[..., : maps.INSPECTOR_INK] = HOLD, HOLD_INK
 
 
 def loss_slope(text: np.ndarray, before: np.ndarray, answer: np.ndarray) -> np.ndarray:
-    """The gradient of the entropy against the (batch, columns) `text` targets and the other verdicts' first chances."""
-    found = sigmoid(answer).reshape(before.shape)
-    slope = HOLD * (found - before)
-    slope[..., _TEXT] = (text != UNKNOWN) * (found[..., _TEXT] - (text == YES))
-    return slope.reshape(answer.shape) / text.size
+    """The gradient of the entropy against the (batch, columns) `text` targets, and against the first chances of the
+    ink and the other verdicts."""
+    found = sigmoid(answer)
+    slope = _HELD * (found - before)
+    slope[_TEXT] = ((text != UNKNOWN) * (found[_TEXT].reshape(text.shape) - (text == YES))).reshape(slope[_TEXT].shape)
+    return slope / text.size
 
 
 def _strips(
@@ -62,6 +66,6 @@ def tune_inspector(
         columns = (rng.integers(len(text), size=(WINDOWS, 1)) + np.arange(COLUMNS)) % len(text)
         windows = np.stack([vary_look(rng, pixels.take(window, axis=1), 0.1) for window in columns])
         before = maps.CHANCE[np.stack([network.run(session, window) for window in windows])]
-        return Batch(windows, partial(loss_slope, text[columns], before.reshape(WINDOWS, COLUMNS, -1)))
+        return Batch(windows, partial(loss_slope, text[columns], before))
 
     return tune(work, "inspector", INSPECTOR, start, draw, steps=max(round(effort * STEPS), 1), rate=RATE)

@@ -1,12 +1,13 @@
 """Random crops of labelled pictures, for fitting the locator."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
 from triglyph.learning.bands import band_height
-from triglyph.learning.targets import Example, draw_targets, warp
+from triglyph.learning.targets import Example, draw_targets
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,7 @@ def _choose_view(rng: np.random.Generator, example: Example, side: int, scale: f
     elif example.words and rng.random() < jitter.on_text:
         word = example.words[rng.integers(len(example.words))]
         height = band_height(word)
-        scale = float(np.clip(scale, min(rng.uniform(6, 9) / height, 2.5), rng.uniform(60, 130) / height))
+        scale = float(np.clip(scale, min(rng.uniform(6, 9) / height, 2.5), rng.uniform(70, 220) / height))
         centre = word[rng.integers(len(word))].mean(axis=0) + rng.uniform(-0.4, 0.4, 2) * side / scale
     slack = np.minimum(0.46 * side / scale, size / 2)
     centre = np.clip(centre, slack, size - slack)
@@ -38,6 +39,17 @@ def _choose_view(rng: np.random.Generator, example: Example, side: int, scale: f
     rotation = np.array([[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]])
     linear = scale * rotation @ np.diag([stretch, 1 / stretch])
     return np.column_stack([linear, side / 2 + rng.uniform(-1, 1, 2) - linear @ centre])
+
+
+def warp(image: np.ndarray, affine: np.ndarray, side: int, fill: Sequence[float]) -> np.ndarray:
+    """Cut a square crop. `affine` counts from pixel corners, whereas OpenCV counts from pixel centres."""
+    linear, shift = affine[:, :2], affine[:, 2]
+    shrink = int(0.75 / np.sqrt(abs(np.linalg.det(linear))))
+    if shrink > 1 and min(image.shape[:2]) >= shrink:
+        image = cv2.resize(image, None, fx=1 / shrink, fy=1 / shrink, interpolation=cv2.INTER_AREA)
+        linear = linear * shrink
+    centred = np.column_stack([linear, shift + linear @ (0.5, 0.5) - 0.5])
+    return cv2.warpAffine(image, centred, (side, side), borderValue=tuple(fill))
 
 
 def vary_look(rng: np.random.Generator, crop: np.ndarray, recolour: float) -> np.ndarray:

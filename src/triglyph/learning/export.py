@@ -11,7 +11,7 @@ import numpy as np
 
 from triglyph.errors import import_extra
 from triglyph.learning.layers import INPUT, PIXEL_CENTRE, PIXEL_SPREAD, Layer
-from triglyph.stages.maps import ANSWER_CHANNELS, ANSWER_STEP, ANSWER_ZERO
+from triglyph.stages.maps import ANSWER_STEP, ANSWER_ZERO, CHANNEL_MULTIPLE
 from triglyph.stages.network import open_session
 
 onnx = import_extra("onnx", "train")
@@ -109,7 +109,7 @@ def to_onnx(layers: Sequence[Layer], weights: Weights, samples: Iterable[np.ndar
         kernel_name = graph.constant(kernel, np.int8, f"{name}.kernel")
         graph.constant(kernel_step, np.float32, f"{name}.kernel_step")
         graph.constant(bias, np.int32, f"{name}.bias")
-        channels = ANSWER_CHANNELS if layer is layers[-1] else layer.outputs
+        channels = -(-layer.outputs // CHANNEL_MULTIPLE) * CHANNEL_MULTIPLE if layer is layers[-1] else layer.outputs
         padding, stride = layer.padding, layer.stride
         if layer.source == INPUT:
             kernel, padding, stride = _over_pixel_groups(layer, kernel), (padding[0], 1), (stride[0], 1)

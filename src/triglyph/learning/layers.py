@@ -48,13 +48,15 @@ LOCATOR = (
     _pointwise("head", "up4", 32, maps.CHANNELS),
 )
 
+_CELL_ROWS = maps.STRIP_ROWS // maps.INSPECTOR_STRIDE
 INSPECTOR = (
     Layer("stem", INPUT, 3, 16, (4, 4), (2, 2)),
-    _halving("shapes", "stem", 16, 32),
-    Layer("columns", "shapes", 32, 64, (maps.STRIP_ROWS // 4, 3), padding=(0, 1)),
+    _halving("shapes", "stem", 16, 48),
+    Layer("columns", "shapes", 48, 64, (_CELL_ROWS, 3), padding=(0, 1)),
     Layer("letters", "columns", 64, 96, (1, 4), (1, 2), (0, 1)),
     Layer("words", "letters", 96, 96, (1, 5), padding=(0, 2)),
-    Layer("join", "words", 96, 64, (1, 5), padding=(0, 2), skip="columns", enlargement=(1, 2)),
-    Layer("mix", "join", 64, 64, (1, 3), padding=(0, 1)),
-    _pointwise("head", "mix", 64, maps.INSPECTOR_STRIDE * len(maps.Verdicts._fields)),
+    Layer("join", "words", 96, 64, (1, 3), padding=(0, 1), skip="columns", enlargement=(1, 2)),
+    Layer("spread", "join", 64, 48, (1, 3), padding=(0, 1), skip="shapes", enlargement=(_CELL_ROWS, 1)),
+    Layer("detail", "spread", 48, 32),
+    _pointwise("head", "detail", 32, maps.INSPECTOR_CHANNELS),
 )

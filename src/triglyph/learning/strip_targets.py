@@ -1,11 +1,11 @@
 """What the inspector should answer for each column of the strips of a labelled picture."""
 
 import cv2
-import numba
 import numpy as np
 
 from triglyph.learning.bands import band_height
 from triglyph.learning.targets import Example
+from triglyph.stages.kernel import kernel
 from triglyph.stages.maps import STRIP_TEXT_ROWS
 from triglyph.stages.strips import Strips
 
@@ -13,7 +13,7 @@ NO, YES, UNKNOWN = 0, 1, 2
 _WORST_HEIGHT_RATIO = 2.2
 
 
-@numba.njit(cache=True, nogil=True)
+@kernel
 def find_pieces(pieces: np.ndarray, centre: np.ndarray, down: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """For each column: the piece of band that it runs along, or -1; and whether it lies on any piece at all."""
     found, touches = np.full(len(centre), -1), np.zeros(len(centre), np.bool_)

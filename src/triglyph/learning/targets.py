@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import cv2
-import numba
 import numpy as np
 
 from triglyph.labelled import Region
 from triglyph.learning.bands import SURE_GAP, band_height, band_length, bridge, find_joins, to_band
+from triglyph.stages.kernel import kernel
 from triglyph.stages.maps import CORE_HALF_HEIGHT, CORE_TRIM, FINE_STRIDE, REFERENCE_HEIGHT
 
 
@@ -30,8 +30,6 @@ class Targets(NamedTuple):
 
     core: np.ndarray
     core_weight: np.ndarray
-    ink: np.ndarray
-    ink_weight: np.ndarray
     log_height: np.ndarray
     cos_double: np.ndarray
     sin_double: np.ndarray
@@ -65,9 +63,9 @@ def make_example(image: np.ndarray, regions: Sequence[Region], mask: np.ndarray 
     return Example(image, mask, words, np.reshape(pieces, (-1, 2, 2, 2)), np.reshape(trims, (-1, 2)), ignored)
 
 
-@numba.njit(cache=True, nogil=True)
-def _draw_pieces(pieces: np.ndarray, trims: np.ndarray, targets: Targets, near_text: np.ndarray) -> None:
-    rows, columns = near_text.shape
+@kernel
+def _draw_pieces(pieces: np.ndarray, trims: np.ndarray, targets: Targets) -> None:
+    rows, columns = targets.core.shape
     for index in range(len(pieces)):
         first, last = pieces[index, 0], pieces[index, 1]
         x0, y0 = (first[0, 0] + first[1, 0]) / 2, (first[0, 1] + first[1, 1]) / 2
@@ -89,7 +87,6 @@ def _draw_pieces(pieces: np.ndarray, trims: np.ndarray, targets: Targets, near_t
                 height = first_height + (last_height - first_height) * min(max(along / length, 0.0), 1.0)
                 if across > 0.65 * height + 1 or along < -0.3 * height or along > length + 0.3 * height:
                     continue
-                near_text[row, column] = True
                 if across < 0.5 * height and 0 <= along <= length:
                     # Scores count characters, and a large one covers many more cells than a small one.
                     targets.core_weight[row, column] = min(max((26 / height) ** 0.8, 0.45), 2.0, (height / 4.5) ** 2)
@@ -106,29 +103,11 @@ def draw_targets(example: Example, affine: np.ndarray, side: int) -> np.ndarray:
     """The `Targets`, stacked, for a square crop. `affine` is (2, 3) and takes the picture to the crop."""
     cells = side // FINE_STRIDE
     stack = np.zeros((len(Targets._fields), cells, cells), np.float32)
-    targets, near_text = Targets(*stack), np.zeros((cells, cells), bool)
-    known = np.ones((cells, cells), np.float32)
+    targets = Targets(*stack)
+    targets.core_weight[:] = 1
     for polygon in example.ignored:
         corners = (polygon @ affine[:, :2].T + affine[:, 2]) / FINE_STRIDE - 0.5
         if corners.max(axis=0).min() > 0 and corners.min(axis=0).max() < cells:
-            cv2.fillPoly(known, [corners.round().astype(np.int32)], 0.0)
-    targets.core_weight[:] = known
-    _draw_pieces(example.pieces @ affine[:, :2].T + affine[:, 2], example.trims, targets, near_text)
-    if example.mask is None:
-        targets.ink_weight[:] = 0.1 * known * ~near_text
-    else:
-        mask = cv2.resize(warp(example.mask, affine, side), (cells, cells), interpolation=cv2.INTER_AREA)
-        targets.ink[:] = mask / np.float32(255)
-        targets.ink_weight[:] = np.where(near_text, 1, 0.1 * known)
+            cv2.fillPoly(targets.core_weight, [corners.round().astype(np.int32)], 0.0)
+    _draw_pieces(example.pieces @ affine[:, :2].T + affine[:, 2], example.trims, targets)
     return stack
-
-
-def warp(image: np.ndarray, affine: np.ndarray, side: int, fill: Sequence[float] = (0, 0, 0)) -> np.ndarray:
-    """Cut a square crop. `affine` counts from pixel corners, whereas OpenCV counts from pixel centres."""
-    linear, shift = affine[:, :2], affine[:, 2]
-    shrink = int(0.75 / np.sqrt(abs(np.linalg.det(linear))))
-    if shrink > 1 and min(image.shape[:2]) >= shrink:
-        image = cv2.resize(image, None, fx=1 / shrink, fy=1 / shrink, interpolation=cv2.INTER_AREA)
-        linear = linear * shrink
-    centred = np.column_stack([linear, shift + linear @ (0.5, 0.5) - 0.5])
-    return cv2.warpAffine(image, centred, (side, side), borderValue=tuple(fill))

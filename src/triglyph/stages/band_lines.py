@@ -6,9 +6,14 @@ import numpy as np
 
 from triglyph.result import Line
 from triglyph.stages.columns import Areas, Components, Scores, count_up
+from triglyph.stages.overlaps import settle
 
-MARGIN = 0.08  # round a line's ink, in band heights
-WORD_MARGIN = 0.04
+# In band heights: the margin round the ink, and the least reach to either side of the middle.
+LINE_MARGIN, LINE_REACH = 0.08, 0.55
+WORD_MARGIN, WORD_REACH = 0.04, 0.42
+STRAY_REACH = 0.66
+# Logits. An end character, such as an icon, is left out when it is this far below its line's mean, and below END_TEXT.
+END_DROP, END_TEXT = 2.0, -1.5
 SPACE_LOGIT = -0.3
 
 
@@ -40,30 +45,39 @@ def _with_margin(areas: Areas, area: np.ndarray, extents: np.ndarray, margin: fl
     )
 
 
-def _accept(area: np.ndarray, scores: np.ndarray, threshold: float) -> tuple[np.ndarray, np.ndarray]:
+def _accept(
+    areas: Areas, components: Components, scores: np.ndarray, threshold: float
+) -> tuple[np.ndarray, np.ndarray]:
     """The characters of the areas whose mean score passes, less the doubtful ones at their ends; and those means."""
+    area = components.area
     means = np.bincount(area, scores) / np.bincount(area)
     index, starts = np.arange(len(area)), np.flatnonzero(np.diff(area, prepend=-1))
-    is_sound = scores > 0.5 * threshold
+    certainty = (components.evidence["area_text"] + components.evidence["core"])[starts]
+    kept, is_sound = (
+        settle(areas, means > threshold, certainty),
+        components.evidence["text"] > np.minimum(components.evidence["area_text"] - END_DROP, END_TEXT),
+    )
     first = np.minimum.reduceat(np.where(is_sound, index, len(area)), starts)
     last = np.maximum.reduceat(np.where(is_sound, index, -1), starts)
-    return (means[area] > threshold) & (index >= first[area]) & (index <= last[area]), means
+    return kept[area] & (index >= first[area]) & (index <= last[area]), means
 
 
 def band_lines(areas: Areas, components: Components, scores: Scores, threshold: float) -> tuple[list[Line], np.ndarray]:
     """The lines, and a flag for each component that is in one."""
-    accepted, line_scores = _accept(components.area, scores.of_components, threshold)
+    accepted, line_scores = _accept(areas, components, scores.of_components, threshold)
     if not accepted.any():
         return [], accepted
     area, evidence, corners = components.area[accepted], components.evidence, components.corners[accepted]
     extents = np.stack([evidence[name] for name in ("first", "last", "top", "bottom")])[:, accepted]
+    # Ink that runs out of the band's reach touches the next row or a frame, and says nothing of the line's height.
+    extents[2:] = np.where(np.abs(extents[2:]) > STRAY_REACH, 0.45 * np.sign(extents[2:]), extents[2:])
     opens_line = np.diff(area, prepend=-1) > 0
     opens_word = opens_line.copy()
     opens_word[1:] |= evidence["space_after"][accepted][:-1] > SPACE_LOGIT
     line_starts, word_starts = np.flatnonzero(opens_line), np.flatnonzero(opens_word)
     line_area, word_area = area[line_starts], area[word_starts]
-    line_extents = _with_margin(areas, line_area, _bounds(extents, line_starts), MARGIN, 0.55)
-    word_extents = _with_margin(areas, word_area, _bounds(extents, word_starts), WORD_MARGIN, 0.42)
+    line_extents = _with_margin(areas, line_area, _bounds(extents, line_starts), LINE_MARGIN, LINE_REACH)
+    word_extents = _with_margin(areas, word_area, _bounds(extents, word_starts), WORD_MARGIN, WORD_REACH)
     outlines, words = _polygons(areas, line_area, line_extents), _polygons(areas, word_area, word_extents)
     first_words = pairwise([*np.searchsorted(word_starts, line_starts).tolist(), len(word_starts)])
     leftward = (evidence["area_right_to_left"][accepted][line_starts] > 0).tolist()

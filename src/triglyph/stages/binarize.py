@@ -1,23 +1,21 @@
-"""Mark the ink of each area at the image's full size, from its colours and the locator's ink map."""
+"""Mark the ink of each area at the image's full size, from its colours and the inspector's ink map."""
 
 import math
 from typing import NamedTuple
 
 import numpy as np
 
-from triglyph.stages.colours import BLOCK
 from triglyph.stages.columns import Areas, count_up
 from triglyph.stages.kernel import inner, kernel
-from triglyph.stages.maps import FINE_STRIDE, INK, VALUE
+from triglyph.stages.maps import BLOCK, STRIP_ROWS, STRIP_TEXT_ROWS, VALUE
 from triglyph.stages.resample import read_only
 from triglyph.stages.strips import Strips
 
 REACH = 0.75  # from a band's middle, in its heights
-INK_LEVEL = 0.45  # between ground (0) and ink (1), where the map is undecided
+INK_LEVEL = 0.38  # between ground (0) and ink (1), where the map is undecided
 MAP_WEIGHT = 0.08  # how far one logit of the map moves that level
 LOWEST_LEVEL, HIGHEST_LEVEL = 0.15, 0.8
-_GROUND = np.float32(-1000)
-_SPAN_COLUMNS, _LONGEST_SPAN = 8, 1000  # of strip and of image, that take one palette
+_SPAN_COLUMNS = 8  # of the strip, that take one palette
 
 # A run's first pixel has a place in its strip (`column`, `across`), and each next one adds the steps.
 RUN = np.dtype(
@@ -34,8 +32,8 @@ class _Quads(NamedTuple):
     area: np.ndarray
 
 
-def _widen(areas: Areas, strips: Strips) -> _Quads:
-    area, rung = count_up(areas.last_rung)
+def _widen(areas: Areas, strips: Strips, wanted: np.ndarray) -> _Quads:
+    area, rung = count_up(areas.last_rung * wanted)
     origin, pitch, first = strips.origin[area], strips.pitch[area], strips.starts[area]
     along = np.stack(
         [np.where(rung, rung, origin), np.where(rung + 1 < areas.last_rung[area], rung + 1, rung + 1 - origin)], 1
@@ -63,44 +61,30 @@ def _cross(quads: _Quads, quad: int, y: float, side: float) -> tuple[float, floa
 
 
 @inner
-def _map_row(answer: np.ndarray, y: float, first: int, stop: int, logits: np.ndarray) -> None:
-    """The ink map's logits at a height between two of its rows, for its columns from `first` to `stop`."""
-    y = min(max(y / FINE_STRIDE - 0.5, 0.0), 2 * len(answer) - 1.001)
-    top, downward = int(y), np.float32(y - int(y))
-    upper, lower = answer[top >> 1], answer[(top + 1) >> 1]
-    upper_channel, lower_channel = INK + 2 * (top & 1), INK + 2 * (~top & 1)
-    for index in range(stop - first):
-        column = min(max(first + index, 0), 2 * len(upper) - 1)
-        above = VALUE[upper[column >> 1, upper_channel + (column & 1)]]
-        logits[index] = above + downward * (VALUE[lower[column >> 1, lower_channel + (column & 1)]] - above)
+def _logit(ink: np.ndarray, column: float, across: float) -> float:
+    """The ink map at a place in the strips, interpolated."""
+    x = np.float32(min(max(column - 0.5, 0.0), ink.shape[1] - 1.01))
+    y = np.float32(min(max(across * STRIP_TEXT_ROWS + (STRIP_ROWS - 1) / 2, 0.0), STRIP_ROWS - 1.01))
+    left, top = np.uint32(x), np.uint32(y)
+    right, bottom, rightward = left + np.uint32(1), top + np.uint32(1), x - np.float32(left)
+    upper = VALUE[ink[top, left]] + rightward * (VALUE[ink[top, right]] - VALUE[ink[top, left]])
+    lower = VALUE[ink[bottom, left]] + rightward * (VALUE[ink[bottom, right]] - VALUE[ink[bottom, left]])
+    return upper + (y - np.float32(top)) * (lower - upper)
 
 
 @inner
-def _mark(
-    pixels: np.ndarray, palette: np.record, logits: np.ndarray, at: float, step: float, marks: np.ndarray
-) -> None:
-    """For pixels that share a palette, write the map's logit on ink and `_GROUND` elsewhere."""
+def _project(pixels: np.ndarray, palette: np.record, inkiness: np.ndarray) -> None:
     red, green, blue, offset = palette.axis[0], palette.axis[1], palette.axis[2], palette.offset
-    for x in range(len(marks)):
-        inkiness = red * pixels[3 * x] + green * pixels[3 * x + 1] + blue * pixels[3 * x + 2] + offset
-        logit = logits[np.uint32(np.float32(at) + np.float32(x) * np.float32(step))]
-        is_ink = min(inkiness, np.float32(HIGHEST_LEVEL)) + np.float32(MAP_WEIGHT) * logit > np.float32(INK_LEVEL)
-        marks[x] = logit if is_ink & (inkiness > np.float32(LOWEST_LEVEL)) else _GROUND
+    for x in range(len(inkiness)):
+        inkiness[x] = red * pixels[3 * x] + green * pixels[3 * x + 1] + blue * pixels[3 * x + 2] + offset
 
 
 @kernel
 def _scan(
-    flat: np.ndarray,
-    answer: np.ndarray,
-    frame: tuple[float, float, float, float],
-    quads: _Quads,
-    palettes: np.ndarray,
-    buffers: np.ndarray,
-    runs: np.ndarray,
+    flat: np.ndarray, ink: np.ndarray, quads: _Quads, palettes: np.ndarray, inkiness: np.ndarray, runs: np.ndarray
 ) -> int:
     """Write runs while there is room, and return how many there are."""
-    scale_x, scale_y, look_left, look_top = frame
-    logits, marks, count, step = buffers[0], buffers[1], 0, scale_x / FINE_STRIDE
+    count = 0
     for quad in range(len(quads.area)):
         top, bottom = 1e9, -1e9
         for corner in range(4):
@@ -108,29 +92,28 @@ def _scan(
         for row in range(max(math.ceil(top - 0.5), 0), min(math.ceil(bottom - 0.5), len(flat))):
             left, column, across = _cross(quads, quad, row + 0.5, -1.0)
             right, right_column, right_across = _cross(quads, quad, row + 0.5, 1.0)
-            first, stop = max(math.ceil(left - 0.5), 0), min(math.ceil(right - 0.5), flat.shape[1] // 3)
-            if stop <= first:
+            first = max(math.ceil(left - 0.5), 0)
+            length = min(math.ceil(right - 0.5), flat.shape[1] // 3) - first
+            if length <= 0:
                 continue
             column_step, across_step = (
                 (right_column - column) / (right - left),
                 (right_across - across) / (right - left),
             )
             column, across = column + (first + 0.5 - left) * column_step, across + (first + 0.5 - left) * across_step
-            at = (first + 0.5 - look_left) * step
-            _map_row(
-                answer, (row + 0.5 - look_top) * scale_y, math.floor(at), int(at + (stop - first) * step) + 3, logits
-            )
-            at, x, span = at - math.floor(at), 0, int(min(_SPAN_COLUMNS / (abs(column_step) + 1e-6), _LONGEST_SPAN)) + 1
-            while x < stop - first:
-                end = min(x + span, stop - first)
+            span = int(min(_SPAN_COLUMNS / (abs(column_step) + 1e-6), length)) + 1
+            for x in range(0, length, span):
+                end = min(x + span, length)
                 palette = palettes[int((column + (x + end - 1) / 2 * column_step) / BLOCK)]
-                _mark(flat[row, 3 * (first + x) :], palette, logits, at + x * step, step, marks[x:end])
-                x = end
-            marks[x], x = _GROUND, 0
-            while x < stop - first:
+                _project(flat[row, 3 * (first + x) :], palette, inkiness[x:end])
+            inkiness[length], x = -1, 0
+            while x < length:
                 start, logit_sum = x, 0.0
-                while marks[np.uint64(x)] != _GROUND:
-                    logit_sum, x = logit_sum + marks[np.uint64(x)], x + 1
+                while inkiness[np.uint64(x)] > LOWEST_LEVEL:
+                    logit = _logit(ink, column + x * column_step, across + x * across_step)
+                    if min(inkiness[np.uint64(x)], HIGHEST_LEVEL) + MAP_WEIGHT * logit < INK_LEVEL:
+                        break
+                    logit_sum, x = logit_sum + logit, x + 1
                 if x > start and count < len(runs):
                     run = runs[count]
                     run.area, run.row, run.start, run.stop = quads.area[quad], row, first + start, first + x
@@ -140,19 +123,19 @@ def _scan(
     return count
 
 
-def binarize(image: np.ndarray, areas: Areas, strips: Strips, palettes: np.ndarray) -> np.ndarray:
-    """The `RUN`s of ink, ordered by area, row and start."""
-    quads, parts = _widen(areas, strips), []
-    flat, buffers = read_only(image.reshape(len(image), -1)), np.empty((2, 2 * image.shape[1] + 8), np.float32)
-    for index in np.unique(areas.evidence["look"]):
-        look, chosen = areas.looks[index], areas.evidence["look"] == index
-        own = _Quads(*(column[chosen[quads.area]] for column in quads))
-        runs = np.empty(int((4 * areas.length + 4 * areas.height)[chosen].sum()), RUN)
-        while (count := _scan(flat, look.answer, look.frame, own, palettes, buffers, runs)) > len(runs):
-            runs = np.empty(count, RUN)
-        parts.append(runs[:count])
-    runs = parts[0] if len(parts) == 1 else np.concatenate([part.view(np.uint8) for part in parts]).view(RUN)
-    if len(parts) > 1 or len(quads.area) > len(areas):
-        place = (runs["area"].astype(int) * image.shape[0] + runs["row"]) * image.shape[1] + runs["start"]
-        runs = runs.take(np.argsort(place, kind="stable"))
-    return runs
+def binarize(
+    image: np.ndarray, areas: Areas, strips: Strips, ink: np.ndarray, palettes: np.ndarray, wanted: np.ndarray
+) -> np.ndarray:
+    """The `RUN`s of ink in the `wanted` areas, ordered by area, row and start."""
+    quads, flat = _widen(areas, strips, wanted), read_only(image.reshape(len(image), -1))
+    runs, inkiness = (
+        np.empty(int(6 * (areas.length + areas.height).sum()), RUN),
+        np.empty(image.shape[1] + 1, np.float32),
+    )
+    while (count := _scan(flat, ink, quads, palettes, inkiness, runs)) > len(runs):
+        runs = np.empty(count, RUN)
+    runs = runs[:count]
+    if len(quads.area) == np.count_nonzero(wanted):
+        return runs
+    place = (runs["area"].astype(int) * image.shape[0] + runs["row"]) * image.shape[1] + runs["start"]
+    return runs.take(np.argsort(place, kind="stable"))

@@ -6,7 +6,7 @@ import numpy as np
 from onnxruntime import InferenceSession
 
 from triglyph.stages import network
-from triglyph.stages.maps import VALUE, Verdicts
+from triglyph.stages.maps import INSPECTOR_INK, INSPECTOR_STRIDE, VALUE, VERDICT_ROW, Verdicts
 from triglyph.stages.strips import Strips
 
 _BODY_SHARE = 0.6  # of a character's width
@@ -23,9 +23,12 @@ class Cells(NamedTuple):
     stop: np.ndarray
 
 
-def inspect(strips: Strips, session: InferenceSession) -> Verdicts:
-    answer = network.run(session, strips.pixels).reshape(-1, len(Verdicts._fields))
-    return Verdicts(*VALUE.take(answer.T))
+def inspect(strips: Strips, session: InferenceSession) -> tuple[Verdicts, np.ndarray]:
+    """The verdicts on each column, and the ink map: a logit's byte for each pixel of the strips."""
+    answer = network.run(session, strips.pixels)
+    verdicts = answer[VERDICT_ROW, :, INSPECTOR_INK:].reshape(-1, len(Verdicts._fields))
+    ink = np.ascontiguousarray(answer.view(np.uint32)[..., :INSPECTOR_STRIDE].swapaxes(1, 2))  # four bytes at a time
+    return Verdicts(*VALUE.take(verdicts.T)), ink.view(np.uint8).reshape(strips.pixels.shape[:2])
 
 
 def divide(strips: Strips, verdicts: Verdicts) -> Cells:

@@ -11,19 +11,21 @@ from onnxruntime import InferenceSession
 
 from triglyph.stages.binarize import binarize
 from triglyph.stages.cells import Cells, divide, inspect
-from triglyph.stages.colours import BLOCK, fit_palettes
+from triglyph.stages.colours import fit_palettes
 from triglyph.stages.columns import Areas, Components, Runs
 from triglyph.stages.kernel import inner, kernel
-from triglyph.stages.maps import STRIP_TEXT_ROWS, VALUE, Verdicts
-from triglyph.stages.strips import Strips, straighten
+from triglyph.stages.maps import BLOCK, STRIP_TEXT_ROWS, Verdicts
+from triglyph.stages.strips import straighten
 
+HOPELESS_TEXT = -2.5  # an area whose every character has a lower logit is not worth binarising
 FARTHEST_BLOB = 0.56  # from the band's middle, in its heights; beyond lies the next row
 FAINTEST_BLOB = -2.0  # mean logit of the ink map
+SMALLEST_BLOB, SMALLEST_DOUBTFUL_BLOB = 0.4, 1.5  # in the strip's pixels; a full stop has about 4
 _OVERHANG = 0.35  # how far a blob may lean out of its cell, in cell widths, and stay whole
 
 EVIDENCE = (
     *("text", "core", "body", "ink", "space_after", "log_contrast"),
-    *("area_text", "area_core", "area_right_to_left", "log_count", "log_seen_height", "log_elongation"),
+    *("area_text", "area_right_to_left", "log_seen_height", "log_elongation"),
     *("first", "last", "top", "bottom"),
 )
 
@@ -110,6 +112,9 @@ def _share_out(
         run, blob = runs[index], blobs[blob_of[index]]
         if abs(blob.y) > FARTHEST_BLOB * blob.pixels or blob.logit < FAINTEST_BLOB * blob.pixels:
             continue
+        size = blob.pixels * (run.column_step**2 + (STRIP_TEXT_ROWS * run.across_step) ** 2)
+        if size < (SMALLEST_BLOB if blob.logit > 0 else SMALLEST_DOUBTFUL_BLOB):
+            continue
         home = cell_at[int(2 * blob.x / blob.pixels)]
         slack = min(_OVERHANG * (cells.stop[home] - cells.start[home]), 3.0) if home >= 0 else -1e9
         is_whole = blob.first > cells.start[home] - slack and blob.last < cells.stop[home] + slack
@@ -144,21 +149,22 @@ def _gather(runs: np.ndarray, cells: Cells, columns: int) -> tuple[np.ndarray, R
         room = count
 
 
-def _evidence(areas: Areas, strips: Strips, cells: Cells, verdicts: Verdicts) -> dict[str, np.ndarray]:
-    bounds = np.column_stack([cells.body_start, cells.body_stop]).ravel()
-    logits = np.stack([verdicts.text, VALUE.take(strips.core), verdicts.body, verdicts.right_to_left])
-    text, core, body, leftward = np.add.reduceat(logits, bounds, axis=1)[:, ::2] / (cells.body_stop - cells.body_start)
-    count = np.bincount(cells.area)
-    evidence = {"text": text, "core": core, "body": body}
-    evidence |= {
-        f"area_{name}": (np.bincount(cells.area, column) / count)[cells.area]
-        for name, column in (("text", text), ("core", core), ("right_to_left", leftward))
-    }
-    return evidence | {
+def _evidence(areas: Areas, cells: Cells, verdicts: Verdicts) -> dict[str, np.ndarray]:
+    bounds, area = np.column_stack([cells.body_start, cells.body_stop]).ravel(), cells.area
+    text, body, leftward = (
+        np.add.reduceat(logits, bounds)[::2] / (cells.body_stop - cells.body_start)
+        for logits in (verdicts.text, verdicts.body, verdicts.right_to_left)
+    )
+    count = np.bincount(area)
+    return {
+        "text": text,
+        "body": body,
         "space_after": np.maximum.reduceat(verdicts.space, bounds)[1::2],
-        "log_count": np.log(count)[cells.area],
-        "log_seen_height": np.log(areas.evidence["seen_height"])[cells.area],
-        "log_elongation": np.log(areas.length / areas.height)[cells.area],
+        "area_text": (np.bincount(area, text) / count)[area],
+        "area_right_to_left": (np.bincount(area, leftward) / count)[area],
+        "core": np.log(areas.evidence["chance"] / (1 - areas.evidence["chance"]))[area],
+        "log_seen_height": np.log(areas.evidence["seen_height"])[area],
+        "log_elongation": np.log(areas.length / areas.height)[area],
     }
 
 
@@ -166,9 +172,12 @@ def find_characters(image: np.ndarray, areas: Areas, inspector: InferenceSession
     """Components in order along their areas. Their evidence holds both networks' mean logits, and their extent in the
     area's frame: `first` to `last` along it, `top` to `bottom` across."""
     strips = straighten(image, areas)
-    verdicts, palettes = inspect(strips, inspector), fit_palettes(strips)
+    verdicts, ink = inspect(strips, inspector)
+    palettes = fit_palettes(strips, ink)
     cells = divide(strips, verdicts)
-    tallies, runs = _gather(binarize(image, areas, strips, palettes), cells, len(strips.core))
+    evidence = _evidence(areas, cells, verdicts)
+    has_hope = np.bincount(cells.area, evidence["text"] > HOPELESS_TEXT) > 0
+    tallies, runs = _gather(binarize(image, areas, strips, ink, palettes, has_hope), cells, ink.shape[1])
     area, has_ink, pixels = cells.area, tallies["pixels"] > 0, np.maximum(tallies["pixels"], 1)
     band_height = areas.height[area]
     half_pixel = 0.5 / band_height
@@ -179,7 +188,7 @@ def find_characters(image: np.ndarray, areas: Areas, inspector: InferenceSession
     along = strips.origin[area] + (np.stack([first, last, last, first]) - strips.starts[area]) * strips.pitch[area]
     corners = areas.point(area, along, np.stack([top, top, bottom, bottom])).transpose(1, 0, 2)
     centroid = np.column_stack([tallies["x"], tallies["y"]]) / pixels[:, None]
-    evidence = _evidence(areas, strips, cells, verdicts) | {
+    evidence |= {
         "ink": np.where(has_ink, tallies["logit"] / pixels, FAINTEST_BLOB),
         "log_contrast": np.log(palettes["contrast"][(cells.body_start + cells.body_stop) // (2 * BLOCK)] + math.e),
         "first": along[0],

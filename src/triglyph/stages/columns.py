@@ -8,20 +8,6 @@ from typing import NamedTuple
 import numpy as np
 
 
-class Look(NamedTuple):
-    """The locator's answer at one scale."""
-
-    answer: np.ndarray  # (rows, columns, channels) uint8, as `maps` describes
-    scale_x: float  # the network's pixels to one of the image's
-    scale_y: float
-    left: float = 0.0  # where the answer starts in the image
-    top: float = 0.0
-
-    @property
-    def frame(self) -> tuple[float, float, float, float]:
-        return float(self.scale_x), float(self.scale_y), float(self.left), float(self.top)
-
-
 @dataclass(frozen=True, eq=False)
 class Areas:
     """Bands that may hold text. An upright box is the two rungs [[left, top], [left, bottom]] and [[right, ...]]."""
@@ -29,7 +15,6 @@ class Areas:
     rungs: np.ndarray  # (points, 2, 2) float32: the x, y of a point on top of a band, and of the one below it
     starts: np.ndarray  # (areas + 1,) int64: area i has rungs[starts[i] : starts[i + 1]]
     evidence: Mapping[str, np.ndarray] = field(default_factory=dict)  # a learned locator's columns, one row an area
-    looks: tuple[Look, ...] = ()
 
     def __len__(self) -> int:
         return len(self.starts) - 1
@@ -66,13 +51,13 @@ class Areas:
         starts = np.concatenate([[0], np.cumsum(counts)])
         points = np.arange(starts[-1]) + np.repeat(self.starts[indices] - starts[:-1], counts)
         evidence = {name: column[indices] for name, column in self.evidence.items()}
-        return Areas(self.rungs[points], starts, evidence, self.looks)
+        return Areas(self.rungs[points], starts, evidence)
 
 
-def join_areas(parts: Sequence[Areas], looks: tuple[Look, ...] = ()) -> Areas:
+def join_areas(parts: Sequence[Areas]) -> Areas:
     starts = np.concatenate([[0], *(np.diff(part.starts) for part in parts)]).cumsum()
     evidence = {name: np.concatenate([part.evidence[name] for part in parts]) for name in parts[0].evidence}
-    return Areas(np.concatenate([part.rungs for part in parts]), starts, evidence, looks)
+    return Areas(np.concatenate([part.rungs for part in parts]), starts, evidence)
 
 
 def count_up(counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from triglyph.stages.columns import Areas, Look
+from triglyph.stages.columns import Areas
 from triglyph.stages.kernel import inner, kernel
 from triglyph.stages.maps import (
     ANSWER_STEP,
@@ -26,12 +26,23 @@ from triglyph.stages.maps import (
     VALUE,
 )
 
-SEED_CHANCE, FOLLOW_CHANCE = 0.4, 0.3
+SEED_CHANCE, FOLLOW_CHANCE = 0.5, 0.42
 LONGEST_GAP = 0.6  # in text heights
 _STEP = 0.2  # in text heights
+_PROBE_SPACING = 0.085  # in text heights
 _PROBES = 4  # to either side of the path
 _STRAIGHT_TOLERANCE = 0.09  # root mean square distance from a straight line, in text heights
 _HEIGHT = REFERENCE_HEIGHT * np.exp(VALUE / GEOMETRY_GAIN)
+
+
+class Look(NamedTuple):
+    """The locator's answer at one scale."""
+
+    answer: np.ndarray  # (rows, columns, channels) uint8, as `maps` describes
+    scale_x: float  # the network's pixels to one of the image's
+    scale_y: float
+    left: float = 0.0  # where the answer starts in the image
+    top: float = 0.0
 
 
 class _Path(NamedTuple):
@@ -42,15 +53,15 @@ class _Path(NamedTuple):
 
 
 @inner
-def fine_logit(answer: np.ndarray, channel: int, x: float, y: float) -> float:
-    """The core or ink byte at a point in the network's pixels, interpolated."""
+def _core_byte(answer: np.ndarray, x: float, y: float) -> float:
+    """At a point in the network's pixels, interpolated."""
     x = min(max(x / FINE_STRIDE - 0.5, 0.0), 2 * answer.shape[1] - 1.001)
     y = min(max(y / FINE_STRIDE - 0.5, 0.0), 2 * answer.shape[0] - 1.001)
     left, top = int(x), int(y)
     total = 0.0
     for row in range(top, top + 2):
         for column in range(left, left + 2):
-            byte = answer[row >> 1, column >> 1, channel + 2 * (row & 1) + (column & 1)]
+            byte = answer[row >> 1, column >> 1, CORE + 2 * (row & 1) + (column & 1)]
             total += byte * (1 - abs(x - column)) * (1 - abs(y - row))
     return total
 
@@ -74,10 +85,11 @@ def _follow(answer: np.ndarray, taken: np.ndarray, x: float, y: float, way: int,
     dx, dy, gap, turned = way * dx, way * dy, 0.0, 0.0
     height = float(_HEIGHT[answer[int(y / COARSE_STRIDE), int(x / COARSE_STRIDE), LOG_HEIGHT]])
     while 0 <= index < len(path.x) and abs(turned) < 6.0 and _is_inside(taken, x, y):
-        spacing, total, moment, peak = max(0.11 * height, 0.7), 1e-6, 0.0, 0.0
+        spacing, total, moment, peak = max(_PROBE_SPACING * height, 0.5), 1e-6, 0.0, 0.0
         for probe in range(-_PROBES, _PROBES + 1):
-            chance = CHANCE[int(fine_logit(answer, CORE, x - dy * probe * spacing, y + dx * probe * spacing))]
-            total, moment = total + chance**2, moment + chance**2 * probe * spacing
+            chance = CHANCE[int(_core_byte(answer, x - dy * probe * spacing, y + dx * probe * spacing))]
+            pull = chance**3 * (1 - (probe / (_PROBES + 1)) ** 2)
+            total, moment = total + pull, moment + pull * probe * spacing
             peak = max(peak, chance * (abs(probe) <= 2))
         on_x, on_y = x - dy * moment / total, y + dx * moment / total
         if not _is_inside(taken, on_x, on_y) or taken[int(on_y / FINE_STRIDE), int(on_x / FINE_STRIDE)]:

@@ -1,19 +1,28 @@
 """How the hot loops are compiled."""
 
 import logging
+import zlib
 from collections.abc import Callable
+from pathlib import Path
 from typing import TypeVar, cast
 
 import numba
 from numba.core import event
 
+from triglyph.stages import maps
+
 Function = TypeVar("Function", bound=Callable[..., object])
 
 _OPTIONS = {"error_model": "numpy", "fastmath": {"contract", "reassoc", "arcp", "nsz"}, "no_cfunc_wrapper": True}
 
+# Numba renews a cached kernel when its own file changes. Kernels also freeze constants from `maps`, and from nowhere
+# else, so that file's checksum goes into their cache names.
+_SHARED_CONSTANTS = zlib.crc32(Path(maps.__file__).read_bytes())
+
 
 def kernel(function: Function) -> Function:
     """Compile on first use, keep the result on disk, and let other threads run meanwhile."""
+    function.__qualname__ += f"_{_SHARED_CONSTANTS:08x}"
     try:
         return cast(Function, numba.njit(function, cache=True, nogil=True, **_OPTIONS))
     except RuntimeError:  # neither the package's folder nor the user's cache is writable

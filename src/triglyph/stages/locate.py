@@ -8,10 +8,10 @@ import numpy as np
 from onnxruntime import InferenceSession
 
 from triglyph.stages import network
-from triglyph.stages.columns import Areas, Look, join_areas
-from triglyph.stages.cores import follow_cores
-from triglyph.stages.maps import ANSWER_CHANNELS, COARSE_STRIDE, SIZE_MULTIPLE
-from triglyph.stages.overlaps import drop_overlaps
+from triglyph.stages.columns import Areas, join_areas
+from triglyph.stages.cores import Look, follow_cores
+from triglyph.stages.maps import CHANNEL_MULTIPLE, COARSE_STRIDE, SIZE_MULTIPLE
+from triglyph.stages.overlaps import drop_repeats
 from triglyph.stages.resample import quarter, scale_window
 
 Spread = Callable[[Callable, Iterable], Iterator]  # `map`, perhaps on several threads
@@ -43,7 +43,7 @@ def _look(
     followed, so their borders cut nothing."""
     width, height = round(image.shape[1] * scale[0]), round(image.shape[0] * scale[1])
     rows, columns = -(-height // COARSE_STRIDE), -(-width // COARSE_STRIDE)
-    answer, smaller = np.empty((rows, columns, ANSWER_CHANNELS), np.uint8), np.empty((rows, columns, 3), np.uint8)
+    answer, smaller = np.empty((rows, columns, CHANNEL_MULTIPLE), np.uint8), np.empty((rows, columns, 3), np.uint8)
 
     def look_at(tile: tuple[tuple[int, int], tuple[int, int]]) -> None:
         (top, bottom), (left, right) = tile
@@ -84,10 +84,10 @@ def take_looks(image: np.ndarray, session: InferenceSession, spread: Spread = ma
 
 def locate(image: np.ndarray, session: InferenceSession, spread: Spread = map) -> Areas:
     """Areas with the evidence `chance`, `look` and `seen_height`, the text's height in that look's pixels."""
-    looks, parts = tuple(take_looks(image, session, spread)), []
-    for index, look in enumerate(looks):
+    parts = []
+    for index, look in enumerate(take_looks(image, session, spread)):
         areas = follow_cores(look)
         evidence = {**areas.evidence, "look": np.full(len(areas), index), "seen_height": areas.height * look.scale_y}
         areas = Areas(areas.rungs, areas.starts, evidence)
         parts.append(areas.take(np.flatnonzero(evidence["seen_height"] > SHORTEST_COARSE_TEXT)) if index else areas)
-    return drop_overlaps(join_areas(parts, looks))
+    return drop_repeats(join_areas(parts))

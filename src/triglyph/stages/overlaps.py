@@ -1,12 +1,19 @@
-"""Settle between areas that different looks found in one place."""
+"""Settle between an area from a coarse look and the finer ones in the same place.
+
+The finer ones may be the same line, fragments of its large letters, or real small text that from afar looked like one
+line. Plain cases are settled at once, which saves work; the rest wait for the scores.
+"""
+
+from collections.abc import Iterator
 
 import numpy as np
 
 from triglyph.stages.columns import Areas
 
+SURE_CHANCE, SAME_HEIGHT = 0.8, 0.9
+SHORTFALL_COST, SIZE_COST, BIAS = 4.0, 2.0, 1.0  # in logits
 _SAMPLES = np.linspace(0.1, 0.9, 5)
 _BEST_SEEN_HEIGHT = 40.0  # px; the locator is less sure-footed far from it
-_LOOK_PREFERENCE = 0.08
 
 
 def _share_inside(points: np.ndarray, spine: np.ndarray, reach: float) -> np.ndarray:
@@ -18,28 +25,45 @@ def _share_inside(points: np.ndarray, spine: np.ndarray, reach: float) -> np.nda
     return share
 
 
-def drop_overlaps(areas: Areas) -> Areas:
-    """Keep either a coarse area or the finer ones within it, whichever explains more of it with more certainty."""
+def _disputes(areas: Areas, kept: np.ndarray) -> Iterator[tuple[int, np.ndarray, np.ndarray]]:
+    """Each coarse area that is still kept, the finer ones kept within it, and the share of its length that each has."""
     look = areas.evidence["look"]
-    if not look.any():
-        return areas
+    if not look[kept].any():
+        return
     everything = np.arange(len(areas))[:, None]
     points = areas.point(everything, areas.last_rung[:, None] * _SAMPLES, 0.0).view(np.complex64)[..., 0]
-    oversize = np.abs(np.log(areas.evidence["seen_height"] / _BEST_SEEN_HEIGHT))
-    merit = areas.evidence["chance"] - _LOOK_PREFERENCE * oversize
-    spines, kept = areas.rungs.view(np.complex64)[..., 0].mean(axis=1), np.ones(len(areas), bool)
-    for coarse in np.flatnonzero(look):
+    spines = areas.rungs.view(np.complex64)[..., 0].mean(axis=1)
+    for coarse in sorted(np.flatnonzero(kept & (look > 0)), key=look.__getitem__):
         height, length = areas.height[coarse], areas.length[coarse]
-        near = np.flatnonzero(
-            kept & (look < look[coarse]) & (np.abs(points[:, 2] - points[coarse, 2]) < length + height)
-        )
+        is_near = np.abs(points[:, 2] - points[coarse, 2]) < length + height
+        near = np.flatnonzero(kept & (look < look[coarse]) & is_near)
         share = _share_inside(points[near], spines[areas.starts[coarse] : areas.starts[coarse + 1]], 0.45 * height)
-        near, share = near[share > 0.3], share[share > 0.3]
-        cover = share * areas.length[near] / length * np.minimum(2 * areas.height[near] / height, 1)
-        # Fragments of large letters cover little and are unsure; real small text is sure, however little it covers.
-        rival = merit[near] - 0.25 * (1 - min(cover.sum(), 1)) - 0.04 * (np.count_nonzero(cover > 0.15) > 1)
-        if len(near) and np.average(rival, weights=cover) > merit[coarse]:
+        if len(within := near[share > 0.3]):
+            yield coarse, within, share[share > 0.3] * areas.length[within] / length
+
+
+def drop_repeats(areas: Areas) -> Areas:
+    """Drop the coarse areas that a finer look saw surely and whole. The evidence `depth` orders the rest down the
+    image, and is the same for those that still dispute a place."""
+    kept, depth = np.ones(len(areas), bool), areas.rungs[areas.starts[:-1], 0, 1]
+    for coarse, within, cover in _disputes(areas, kept):
+        is_sure = areas.evidence["chance"][within] > SURE_CHANCE
+        if (is_sure & (cover > 0.8) & (areas.height[within] > SAME_HEIGHT * areas.height[coarse])).any():
             kept[coarse] = False
         else:
-            kept[near[(areas.height[near] > 0.3 * height) | (areas.evidence["chance"][near] < 0.85)]] = False
-    return areas.take(np.flatnonzero(kept))
+            depth[np.isin(depth, depth[within])] = depth[coarse]
+    areas = Areas(areas.rungs, areas.starts, {**areas.evidence, "depth": depth})
+    return areas if kept.all() else areas.take(np.flatnonzero(kept))
+
+
+def settle(areas: Areas, accepted: np.ndarray, certainty: np.ndarray) -> np.ndarray:
+    """Which of the accepted areas stay: in each dispute, the side that explains more with more certainty (a logit)."""
+    kept = accepted.copy()
+    merit = certainty - SIZE_COST * np.maximum(np.log(areas.evidence["seen_height"] / _BEST_SEEN_HEIGHT), 0)
+    for coarse, within, cover in _disputes(areas, kept):
+        if np.average(merit[within], weights=cover) + BIAS - SHORTFALL_COST * max(1 - cover.sum(), 0) > merit[coarse]:
+            kept[coarse] = False
+        else:
+            is_long = areas.length[within] > 3 * areas.height[within]
+            kept[within[~is_long | (areas.height[within] > 0.3 * areas.height[coarse])]] = False
+    return kept

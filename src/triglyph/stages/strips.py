@@ -5,19 +5,16 @@ from typing import NamedTuple
 import numpy as np
 
 from triglyph.stages.columns import Areas, count_up
-from triglyph.stages.cores import fine_logit
 from triglyph.stages.kernel import inner, kernel
-from triglyph.stages.maps import CORE, FINE_STRIDE, INK, STRIP_MULTIPLE, STRIP_ROWS, STRIP_TEXT_ROWS
+from triglyph.stages.maps import STRIP_MULTIPLE, STRIP_ROWS, STRIP_TEXT_ROWS
 from triglyph.stages.resample import read_only
 
 END_COLUMNS = 10  # beyond either end of a band, at least
-BATCH_COLUMNS = 16_000
+BATCH_COLUMNS = 24_000
 
 
 class Strips(NamedTuple):
     pixels: np.ndarray  # (rows, columns, 3) uint8
-    ink: np.ndarray  # (rows, columns / 2) the locator's byte for each pixel whose row + column is even
-    core: np.ndarray  # (columns,) the locator's byte on the middle line
     starts: np.ndarray  # (areas + 1,) each area's first column
     origin: np.ndarray  # (areas,) where that column begins, in rungs
     pitch: np.ndarray  # (areas,) rungs to a column
@@ -34,25 +31,11 @@ def _lanes(colours: np.ndarray, index: int) -> int:
 
 @kernel
 def _sample(
-    colours: np.ndarray,
-    size: tuple[int, int],
-    answer: np.ndarray,
-    frame: tuple[float, float, float, float],
-    columns: np.ndarray,
-    strips: Strips,
+    colours: np.ndarray, height: int, width: int, centre: np.ndarray, down: np.ndarray, pixels: np.ndarray
 ) -> None:
-    (height, width), (scale_x, scale_y, look_left, look_top) = size, frame
-    pixels, ink, last_x, last_y = strips.pixels, strips.ink, 16 * (width - 1), 16 * (height - 1)
-    for column in columns:
-        centre_x, centre_y = strips.centre[column, 0], strips.centre[column, 1]
-        down_x, down_y = strips.down[column, 0], strips.down[column, 1]
-        look_x, look_y = (centre_x - look_left) * scale_x, (centre_y - look_top) * scale_y
-        strips.core[column] = fine_logit(answer, CORE, look_x, look_y)
-        for row in range(column & 1, STRIP_ROWS, 2):
-            offset = row + 0.5 - STRIP_ROWS / 2
-            x = min(max(int((look_x + offset * down_x * scale_x) / FINE_STRIDE), 0), 2 * answer.shape[1] - 1)
-            y = min(max(int((look_y + offset * down_y * scale_y) / FINE_STRIDE), 0), 2 * answer.shape[0] - 1)
-            ink[row, column >> 1] = answer[y >> 1, x >> 1, INK + 2 * (y & 1) + (x & 1)]
+    last_x, last_y = 16 * (width - 1), 16 * (height - 1)
+    for column in range(len(centre)):
+        centre_x, centre_y, down_x, down_y = centre[column, 0], centre[column, 1], down[column, 0], down[column, 1]
         # Four taps: next to each other for small text, and spread over the strip's pixel for large.
         spread = max(int(0.5 * np.sqrt(down_x**2 + down_y**2) + 0.5), 1)
         for row in range(STRIP_ROWS):
@@ -82,10 +65,13 @@ def column_counts(areas: Areas) -> np.ndarray:
 
 def split_into_batches(areas: Areas) -> list[Areas]:
     """Groups of areas whose strips fit the processor's cache, so that memory does not grow with the page."""
-    batch = np.cumsum(column_counts(areas)) // BATCH_COLUMNS
-    if not batch.any():
+    counts = column_counts(areas)
+    if counts.sum() < BATCH_COLUMNS:
         return [areas]
-    return [areas.take(group) for group in np.split(np.arange(len(areas)), np.flatnonzero(np.diff(batch)) + 1)]
+    order = np.argsort(areas.evidence["depth"], kind="stable")
+    depth = areas.evidence["depth"][order]
+    batch = (np.cumsum(counts[order]) // BATCH_COLUMNS)[np.searchsorted(depth, depth)]
+    return [areas.take(group) for group in np.split(order, np.flatnonzero(np.diff(batch)) + 1)]
 
 
 def straighten(image: np.ndarray, areas: Areas) -> Strips:
@@ -96,25 +82,6 @@ def straighten(image: np.ndarray, areas: Areas) -> Strips:
     centre, below = areas.point(
         area, origin[area] + (place + 0.5) * pitch[area], np.array([[0], [1 / STRIP_TEXT_ROWS]])
     )
-    strips = Strips(
-        pixels=np.empty((STRIP_ROWS, len(area), 3), np.uint8),
-        ink=np.empty((STRIP_ROWS, len(area) // 2), np.uint8),
-        core=np.empty(len(area), np.uint8),
-        starts=np.concatenate([[0], np.cumsum(counts)]),
-        origin=origin,
-        pitch=pitch,
-        centre=centre,
-        down=below - centre,
-    )
-    look_of_column = areas.evidence["look"][area]
-    for index in np.unique(areas.evidence["look"]):
-        look = areas.looks[index]
-        _sample(
-            _packed_colours(image),
-            image.shape[:2],
-            look.answer,
-            look.frame,
-            np.flatnonzero(look_of_column == index),
-            strips,
-        )
-    return strips
+    pixels, down = np.empty((STRIP_ROWS, len(area), 3), np.uint8), below - centre
+    _sample(_packed_colours(image), *image.shape[:2], centre, down, pixels)
+    return Strips(pixels, np.concatenate([[0], np.cumsum(counts)]), origin, pitch, centre, down)

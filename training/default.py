@@ -1,0 +1,80 @@
+"""Rebuild the default model: `python -m training.default`. It takes about two hours of one core, and 16 GB.
+
+Each step keeps its product in the work folder, so running it again goes on from where it stopped.
+"""
+
+import argparse
+from pathlib import Path
+
+import cv2
+import numpy as np
+import torch
+
+from training import inspector, locator, scorers, sources, teacher
+from training.synthetic.scenes import write_set
+from triglyph.learning.export import to_onnx
+from triglyph.learning.layers import INSPECTOR, LOCATOR
+from triglyph.stages.network import open_session
+
+LOCATOR_STEPS, INSPECTOR_STEPS = 60_000, 36_000
+# The inspector learns from the locator at these shares of its training. The young one makes many more mistakes.
+LOCATOR_AGES = (0.3, 0.55)
+SYNTHETIC_SETS, SET_SIZE, FRESH_PICTURES = 10, 1000, 300
+CALIBRATION_BATCHES = 8
+
+
+def prepare_pictures(data: Path, work: Path, seed: int) -> None:
+    for name in sources.TAUGHT_SETS:
+        if not (boxes := work / f"teacher/{name}.json").exists():
+            teacher.label_set(data / name, boxes)
+    sizes = {work / f"synthetic/{index}": SET_SIZE for index in range(SYNTHETIC_SETS)}
+    sizes[work / scorers.FRESH_SYNTHETIC] = FRESH_PICTURES
+    grounds: list[Path] = []
+    for index, (folder, size) in enumerate(sizes.items(), seed * len(sizes)):
+        if not (folder / "Label.txt").exists():
+            grounds = grounds or sources.write_grounds(data, work)
+            write_set(folder, grounds, range(index * SET_SIZE, index * SET_SIZE + size))
+
+
+def build_locators(data: Path, work: Path, steps: int, seed: int) -> list[bytes]:
+    """The locator at each of `LOCATOR_AGES`, and finished."""
+    stops = {work / f"locator-{age}.onnx": round(age * steps) for age in LOCATOR_AGES} | {work / "locator.onnx": steps}
+    examples = {}
+    for path, stop in stops.items():
+        if not path.exists():
+            examples = examples or locator.load_examples(data, work)
+            network, rng = locator.fit_locator(examples, work, steps, stop, seed), np.random.default_rng(seed)
+            crops = [np.hstack(locator.draw_batch(rng, examples)[0]) for _ in range(CALIBRATION_BATCHES)]
+            path.write_bytes(to_onnx(LOCATOR, network.folded_weights(), crops))
+    return [path.read_bytes() for path in stops]
+
+
+def build_inspector(data: Path, work: Path, locators: list[bytes], steps: int, seed: int) -> bytes:
+    if not (path := work / "inspector.onnx").exists():
+        atlases = inspector.gather_strips(data, work, [open_session(graph) for graph in locators], seed)
+        network, rng = inspector.fit_inspector(atlases, work, steps, seed), np.random.default_rng(seed)
+        strips = [np.hstack(inspector.draw_batch(rng, atlases)[0]) for _ in range(CALIBRATION_BATCHES)]
+        path.write_bytes(to_onnx(INSPECTOR, network.folded_weights(), strips))
+    return path.read_bytes()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--data", type=Path, default=Path("../shared/data"), help="the folder that holds `train`")
+    parser.add_argument("--work", type=Path, default=Path("build/training"))
+    parser.add_argument("-o", "--output", type=Path, default=Path("src/triglyph/models/default.triglyph"))
+    parser.add_argument("--effort", type=float, default=1.0, help="scales the networks' training steps")
+    parser.add_argument("--seed", type=int, default=0)
+    arguments = parser.parse_args()
+    data, work, seed = arguments.data / "train", arguments.work, arguments.seed
+    torch.set_num_threads(1)
+    cv2.setNumThreads(1)
+    prepare_pictures(data, work, seed)
+    *young, finished = build_locators(data, work, round(arguments.effort * LOCATOR_STEPS), seed)
+    inspector_graph = build_inspector(data, work, young, round(arguments.effort * INSPECTOR_STEPS), seed)
+    networks = {"locator": finished, "inspector": inspector_graph}
+    scorers.fit_model(scorers.gather_samples(data, work, networks), networks, seed=seed).save(arguments.output)
+
+
+if __name__ == "__main__":
+    main()
