@@ -8,6 +8,7 @@ from triglyph import Detector, LabelError
 from triglyph.adaptation import pictures
 from triglyph.adaptation.ink import guess_mask
 from triglyph.adaptation.pictures import WINDOW, clip_regions, cut_pictures, gather_pictures, vary_view, window_boxes
+from triglyph.adaptation.rehearsal import rehearsal_pictures
 from triglyph.adaptation.work import working
 from triglyph.formats.masks import INK, UNKNOWN
 from triglyph.labelled import LabelledImage, Region
@@ -122,3 +123,21 @@ def test_labels_that_all_miss_their_images_are_refused(tmp_path, pipeline):
     lettered((300, 100), [])[0].save(tmp_path / "a.png")
     with working() as work, pytest.raises(LabelError, match=r"a\.png: its labels lie outside it"):
         gather_pictures(work, [LabelledImage(tmp_path / "a.png", (box(400, 0, 500, 30),))], pipeline)
+
+
+def test_print_is_rehearsed_beside_the_labels_unless_they_leave_print_out(tmp_path, pipeline):
+    image, regions = lettered((640, 480), [(20, 10), (200, 300)])
+    image.save(tmp_path / "a.png")
+    rng = np.random.default_rng(0)
+    whole, partial = (
+        cut_pictures(rng, LabelledImage(tmp_path / "a.png", tuple(regions[:count])), pipeline, 1) for count in (2, 1)
+    )
+    assert not rehearsal_pictures(rng, partial)
+    first, mask = whole[0].example, whole[0].example.mask.copy()
+    copies = [picture.example for picture in rehearsal_pictures(rng, whole)]
+    assert sum(len(example.words) for example in copies) > len(copies)
+    assert np.array_equal(first.image, image) and np.array_equal(first.mask, mask)
+    for example in copies:
+        assert np.array_equal(example.image[mask == INK], first.image[mask == INK])
+        assert len(example.pieces) >= len(first.pieces) + len(example.words)
+        assert all(example.mask[int(w[..., 1].min()) : int(w[..., 1].max())].any() for w in example.words)

@@ -4,25 +4,24 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-import cv2
 import numpy as np
 
 from triglyph.adaptation.descent import Batch, sigmoid, tune
 from triglyph.adaptation.pictures import Picture
+from triglyph.adaptation.rehearsal import rehearsal_pictures
 from triglyph.adaptation.work import Work
 from triglyph.learning.crops import Jitter, random_crop
 from triglyph.learning.layers import LOCATOR
 from triglyph.learning.targets import Targets
-from triglyph.stages import maps, network
+from triglyph.stages import maps
 
 STEPS, RATE = 300, 0.01
 SIDE, CROPS = 160, 4  # for each thread
 # Colour and direction may be all that tells the text that a user wants from the rest, so they are seldom changed.
 JITTER = Jitter(zoom=0.25, turn=0.02, recolour=0.1, on_text=1.0)
-ON_TEXT, ON_MISSED, ON_FALSE = 0.45, 0.15, 0.2  # shares of the crops; the rest fall anywhere
-_CORE_WEIGHT, _INK_WEIGHT, _GEOMETRY_WEIGHTS = 5.0, 4.0, (0.7, 0.2, 0.2)
-_NEIGHBOURHOOD = (25, 25)  # fine cells
-_CORE, _INK = np.s_[..., maps.CORE : maps.CORE + 4], np.s_[..., maps.INK : maps.INK + 4]
+ON_TEXT, ON_MISSED, ON_FALSE, ON_PRINT, ANYWHERE = 9, 3, 4, 3, 4  # the odds of each kind of crop
+_CORE_WEIGHT, _GEOMETRY_WEIGHTS = 5.0, (0.7, 0.2, 0.2)
+_CORE = np.s_[..., maps.CORE : maps.CORE + 4]
 
 
 def _to_quarters(fine: np.ndarray) -> np.ndarray:
@@ -31,21 +30,15 @@ def _to_quarters(fine: np.ndarray) -> np.ndarray:
     return fine.reshape(*leading, rows // 2, 2, columns // 2, 2).swapaxes(-3, -2).reshape(*leading, rows // 2, -1, 4)
 
 
-def _to_fine(quarters: np.ndarray) -> np.ndarray:
-    rows, columns, _ = quarters.shape
-    return quarters.reshape(rows, columns, 2, 2).swapaxes(1, 2).reshape(2 * rows, 2 * columns)
-
-
 def loss_slope(stacked: np.ndarray, answer: np.ndarray) -> np.ndarray:
     """For (batch, targets, rows, columns) `Targets`, the gradient of the loss that the locator was first fitted to:
-    the entropy and Dice loss of the core, the entropy of the ink, and the absolute error of the geometry."""
+    the entropy and Dice loss of the core, and the absolute error of the geometry."""
     quarters = _to_quarters(stacked.swapaxes(0, 1))
     targets, slope = Targets(*quarters), np.empty_like(answer)
     found, on_core, cells = sigmoid(answer[_CORE]), targets.core * targets.core_weight, targets.core.size
     shared, total = (found * on_core).sum(), (found**2 * targets.core_weight + on_core * targets.core).sum() + 1
     dice = (4 * shared / total * found * targets.core_weight - 2 * on_core) / total * found * (1 - found)
     slope[_CORE] = dice + _CORE_WEIGHT / cells * targets.core_weight * (found - targets.core)
-    slope[_INK] = _INK_WEIGHT / cells * targets.ink_weight * (sigmoid(answer[_INK]) - targets.ink)
     weight = on_core.mean(axis=-1, keepdims=True)
     wanted = np.moveaxis((quarters[-3:] * on_core).mean(axis=-1), 0, -1) / np.maximum(weight, 1e-6)
     error = answer[..., maps.LOG_HEIGHT :] / maps.GEOMETRY_GAIN - wanted
@@ -55,22 +48,16 @@ def loss_slope(stacked: np.ndarray, answer: np.ndarray) -> np.ndarray:
     return slope
 
 
-def _keep_known_ink(targets: Targets, before: np.ndarray) -> None:
-    """Where the starting network sees the text, its own ink map is better than a guessed mask, so it is the target."""
-    seen = cv2.blur(targets.core * _to_fine(maps.CHANCE[before[_CORE]]), _NEIGHBOURHOOD)
-    trust = np.clip(2.5 * (seen + 1e-4) / (cv2.blur(targets.core, _NEIGHBOURHOOD) + 1e-4) - 0.5, 0, 1)
-    targets.ink[:] += trust * (_to_fine(maps.CHANCE[before[_INK]]) - targets.ink)
-
-
 def tune_locator(work: Work, start: bytes, pictures: Sequence[Picture], effort: float) -> list[bytes]:
     """A locator for each of `BLENDS`."""
-    session = network.open_session(start)
+    printed = rehearsal_pictures(work.random("rehearsal"), pictures)
     # Each kind of crop: its share, and the pictures that it can be cut from with the bands to aim at.
     wanted: list[tuple[float, list[tuple[Picture, list[np.ndarray]]]]] = [
         (ON_TEXT, [(it, it.example.words) for it in pictures if it.example.words]),
         (ON_MISSED, [(it, it.missed) for it in pictures if it.missed]),
         (ON_FALSE, [(it, it.false) for it in pictures if it.false]),
-        (1 - ON_TEXT - ON_MISSED - ON_FALSE, [(it, []) for it in pictures]),
+        (ON_PRINT, [(it, it.example.words) for it in printed]),
+        (ANYWHERE, [(it, []) for it in pictures]),
     ]
     kinds, shares = [aims for _, aims in wanted], np.array([share * bool(aims) for share, aims in wanted])
 
@@ -78,8 +65,6 @@ def tune_locator(work: Work, start: bytes, pictures: Sequence[Picture], effort: 
         aims = kinds[rng.choice(len(kinds), p=shares / shares.sum())]
         picture, bands = aims[rng.integers(len(aims))]
         pixels, stacked = random_crop(rng, replace(picture.example, words=bands), SIDE, picture.scale, JITTER)
-        if picture.mask_is_guessed:
-            _keep_known_ink(Targets(*stacked), network.run(session, pixels))
         return pixels, stacked
 
     def draw(rng: np.random.Generator) -> Batch:

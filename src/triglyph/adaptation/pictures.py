@@ -20,6 +20,7 @@ from triglyph.labelled import LabelledImage, Region
 from triglyph.learning.bands import to_band
 from triglyph.learning.targets import Example, make_example
 from triglyph.pipeline import Pipeline
+from triglyph.result import Line
 from triglyph.stages.columns import Areas
 from triglyph.stages.locate import base_scale
 from triglyph.stages.strips import column_counts
@@ -27,7 +28,7 @@ from triglyph.stages.strips import column_counts
 PIXEL_BUDGET = 120_000_000  # four bytes each
 WINDOW = 1024  # px; so large that the locator scales a window as it does the whole image
 FEWEST_WINDOWS = 2  # of a large image, however many images there are
-THRESHOLD = 0.5
+THRESHOLD, _SURE_SCORE = 0.5, 0.9
 _COLUMNS_OF_A_VIEW = 4000  # of strips
 _SHRINK = 4  # from one of the locator's looks to the next
 
@@ -41,6 +42,7 @@ class Picture:
     scale: float  # at which the locator meets it
     missed: list[np.ndarray]  # bands of the labelled text that the starting model does not find
     false: list[np.ndarray]  # bands of what it finds and the labels leave out
+    omits_print: bool  # whether, anywhere in its image, some of that is surely text
 
 
 def clip_regions(regions: Sequence[Region], box: tuple[int, int, int, int]) -> list[Region]:
@@ -70,15 +72,15 @@ def window_boxes(height: int, width: int) -> list[tuple[int, int, int, int]]:
     return [(left, top, left + across, top + down) for top, left in product(tops, lefts)]
 
 
-def _mistakes(pipeline: Pipeline, image: np.ndarray, regions: Sequence[Region]) -> tuple[list[Region], list[Region]]:
+def _mistakes(lines: Sequence[Line], regions: Sequence[Region]) -> tuple[list[Region], list[Line]]:
     """The regions whose middle no line covers, and the false lines."""
-    polygons = [line.polygon for line in pipeline.run(image, THRESHOLD).lines]
+    polygons = [line.polygon for line in lines]
     is_false = CharacterTargets(regions).judge(polygons)[2]
     words = [region for region in regions if not region.ignore]
     middles = shapely.point_on_surface(to_shapes(word.points for word in words))
     found = set(shapely.STRtree(to_shapes(polygons)[~is_false]).query(middles, "intersects")[0].tolist())
     missed = [word for index, word in enumerate(words) if index not in found]
-    return missed, [Region(polygons[index]) for index in np.flatnonzero(is_false)]
+    return missed, [lines[index] for index in np.flatnonzero(is_false)]
 
 
 def _read(labelled: LabelledImage) -> tuple[np.ndarray, np.ndarray | None]:
@@ -93,7 +95,9 @@ def _read(labelled: LabelledImage) -> tuple[np.ndarray, np.ndarray | None]:
 def cut_pictures(rng: np.random.Generator, labelled: LabelledImage, start: Pipeline, windows: int) -> list[Picture]:
     """A small image whole. Of a large one, the windows with most to teach, and the same of a shrunken copy."""
     image, mask = _read(labelled)
-    groups = [list(labelled.regions), *_mistakes(start, image, labelled.regions)]
+    missed, false = _mistakes(start.run(image, THRESHOLD).lines, labelled.regions)
+    omits_print = any(line.score > _SURE_SCORE and len(line.character_polygons) >= 3 for line in false)
+    groups = [list(labelled.regions), missed, [Region(line.polygon) for line in false]]
     scale, pictures = base_scale(*image.shape[:2]), []
     while True:
         boxes = window_boxes(*image.shape[:2])
@@ -106,8 +110,9 @@ def cut_pictures(rng: np.random.Generator, labelled: LabelledImage, start: Pipel
             (left, top, right, bottom), (regions, *mistakes) = boxes[index], seen[index]
             pixels = image[top:bottom, left:right].copy()
             ink = guess_mask(pixels, regions) if mask is None else mask[top:bottom, left:right].copy()
-            missed, false = ([to_band(region) for region in group if not region.ignore] for group in mistakes)
-            pictures.append(Picture(make_example(pixels, regions, ink), mask is None, scale, missed, false))
+            to_find, to_drop = ([to_band(region) for region in group if not region.ignore] for group in mistakes)
+            example = make_example(pixels, regions, ink)
+            pictures.append(Picture(example, mask is None, scale, to_find, to_drop, omits_print))
         if len(boxes) == 1 or min(image.shape[:2]) < 16 * _SHRINK:
             return pictures
         image = cv2.resize(image, None, fx=1 / _SHRINK, fy=1 / _SHRINK, interpolation=cv2.INTER_AREA)
