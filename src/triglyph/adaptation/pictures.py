@@ -80,7 +80,7 @@ def _mistakes(lines: Sequence[Line], regions: Sequence[Region]) -> tuple[list[Re
     middles = shapely.point_on_surface(to_shapes(word.points for word in words))
     found = set(shapely.STRtree(to_shapes(polygons)[~is_false]).query(middles, "intersects")[0].tolist())
     missed = [word for index, word in enumerate(words) if index not in found]
-    return missed, [lines[index] for index in np.flatnonzero(is_false)]
+    return missed, [lines[index] for index in np.flatnonzero(is_false).tolist()]
 
 
 def _read(labelled: LabelledImage) -> tuple[np.ndarray, np.ndarray | None]:
