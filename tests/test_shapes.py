@@ -14,9 +14,10 @@ from tests.typesetting import holders, iou, page, write
 def test_a_word_cropped_tight(size, colours):
     image = page(6 * size, 2 * size, colours[0])
     image = image.crop(write(image, (10, 5), "Invoice", size, colours[1]))
-    result = triglyph.detect(image)
+    result, grey = triglyph.detect(image), np.asarray(image.convert("L"), int)
     assert len(result.lines) == 1
-    assert holders(result, (0, 0, *image.size)) == [0]
+    assert iou(result.mask, np.abs(grey - grey[0, 0]) > np.ptp(grey) / 2) > 0.7
+    assert holders(result, (size / 8, 0, *image.size)) == [0]
 
 
 def test_a_long_thin_strip():
@@ -40,6 +41,7 @@ def test_text_touching_each_border():
     boxes = [write(image, place, "Corner shop", 24, anchor=anchor) for anchor, place in places.items()]
     result = triglyph.detect(image)
     assert [holders(result, box) for box in boxes] == [[0], [1], [2], [3]]
+    assert all((line.polygon >= 0).all() and (line.polygon <= image.size).all() for line in result.lines)
 
 
 @pytest.mark.parametrize("letter", ["R", "5", "G"])

@@ -9,7 +9,7 @@ def write(image, place, text, size, fill="black", **options):
     """Draw text, and return the box of its ink."""
     pen, font = ImageDraw.Draw(image), ImageFont.load_default(size)
     pen.text(place, text, fill, font, **options)
-    return pen.textbbox(place, text, font, **options)
+    return pen.textbbox(place, text, font, options.get("anchor"))
 
 
 def page(width, height, ground="white"):

@@ -4,6 +4,7 @@ Each step keeps its product in the work folder, so running it again goes on from
 """
 
 import argparse
+from dataclasses import replace
 from pathlib import Path
 
 import cv2
@@ -11,7 +12,8 @@ import numpy as np
 import torch
 
 from training import inspector, locator, scorers, sources, teacher
-from training.synthetic.scenes import write_set
+from training.synthetic.fonts import TRAINING_FAMILIES
+from training.synthetic.scenes import Recipe, write_set
 from triglyph.learning.export import to_onnx
 from triglyph.learning.layers import INSPECTOR, LOCATOR
 from triglyph.stages.network import open_session
@@ -19,7 +21,16 @@ from triglyph.stages.network import open_session
 LOCATOR_STEPS, INSPECTOR_STEPS = 60_000, 36_000
 # The inspector learns from the locator at these shares of its training. The young one makes many more mistakes.
 LOCATOR_AGES = (0.3, 0.55)
-SYNTHETIC_SETS, SET_SIZE, FRESH_PICTURES = 10, 1000, 300
+SET_SIZE, FRESH_PICTURES = 1000, 300
+USUAL = Recipe(TRAINING_FAMILIES)
+# One set each. Subtitles, lone characters and columns are rare in the real pictures.
+RECIPES = (
+    *(USUAL,) * 6,
+    replace(USUAL, kinds=["subtitles"]),
+    replace(USUAL, lengths=(1, 1, 1, 2, 2, 3, 8, 16), smallest=12),
+    replace(USUAL, scripts=("chinese", "chinese", "japanese"), lengths=(3, 4, 5, 6, 8, 12), smallest=14, upright=0.65),
+    USUAL,
+)
 CALIBRATION_BATCHES = 8
 
 
@@ -27,13 +38,13 @@ def prepare_pictures(data: Path, work: Path, seed: int) -> None:
     for name in sources.TAUGHT_SETS:
         if not (boxes := work / f"teacher/{name}.json").exists():
             teacher.label_set(data / name, boxes)
-    sizes = {work / f"synthetic/{index}": SET_SIZE for index in range(SYNTHETIC_SETS)}
-    sizes[work / scorers.FRESH_SYNTHETIC] = FRESH_PICTURES
+    sets = {work / f"synthetic/{index}": (recipe, SET_SIZE) for index, recipe in enumerate(RECIPES)}
+    sets[work / scorers.FRESH_SYNTHETIC] = (USUAL, FRESH_PICTURES)
     grounds: list[Path] = []
-    for index, (folder, size) in enumerate(sizes.items(), seed * len(sizes)):
+    for index, (folder, (recipe, size)) in enumerate(sets.items(), seed * len(sets)):
         if not (folder / "Label.txt").exists():
             grounds = grounds or sources.write_grounds(data, work)
-            write_set(folder, grounds, range(index * SET_SIZE, index * SET_SIZE + size))
+            write_set(folder, grounds, range(index * SET_SIZE, index * SET_SIZE + size), recipe)
 
 
 def build_locators(data: Path, work: Path, steps: int, seed: int) -> list[bytes]:

@@ -1,5 +1,6 @@
 """The one pipeline: locate → binarize → components → neighbors → features → pseudo-probability → lines."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -66,6 +67,16 @@ def _score(scorer: Scorer, components: Components, groups: np.ndarray) -> tuple[
     return features, pseudo_probability(scorer.mixture, features)
 
 
+def _clip(lines: Sequence[Line], size: tuple[int, ...]) -> None:
+    """Keep polygons within the image, where a box can be used as a slice."""
+    if lines:
+        points = np.concatenate([line.polygon for line in lines])
+        owner = np.repeat(np.arange(len(lines)), [len(line.polygon) for line in lines])
+        for index in set(owner[((points < 0) | (points > size)).any(axis=1)].tolist()):
+            for polygon in (lines[index].polygon, lines[index].character_polygons, *lines[index].word_polygons):
+                np.clip(polygon, 0, size, out=polygon)
+
+
 class Pipeline:
     """A model's parts, ready to run on (height, width, 3) uint8 RGB arrays. It keeps no state between images."""
 
@@ -120,7 +131,9 @@ class Pipeline:
         """The lines in no order, and a flag for each component that is a character."""
         if not len(trace.candidates.components):
             return [], np.zeros(0, bool)
-        return self._lines.build(trace.candidates.areas, trace.candidates.components, trace.scores, threshold)
+        lines, accepted = self._lines.build(trace.candidates.areas, trace.candidates.components, trace.scores, threshold)
+        _clip(lines, trace.image.shape[1::-1])
+        return lines, accepted
 
     def run(self, image: np.ndarray, threshold: float, spread: Spread = map, page: int = 1) -> Result:
         mask = np.zeros(image.shape[:2], bool)

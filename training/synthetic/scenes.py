@@ -27,6 +27,7 @@ class Recipe:
     scripts: Sequence[str] = SCRIPT_MIX
     smallest: float = 9.0  # font size in pixels
     lengths: Sequence[int] = (1, 1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 20, 30)
+    upright: float = 0.15  # the share of Chinese, Japanese and Korean blocks that are set in columns
     kinds: Sequence[str] = ("photo",) * 7 + ("poster", "page") * 2 + ("subtitles",) * 2
 
 
@@ -56,7 +57,7 @@ def _add_block(canvas: Canvas, recipe: Recipe, em: float, paint: Paint, kind: st
     is_square = script in SQUARE_SCRIPTS
     em = max(em, 11) if is_square or script in SHAPED_SCRIPTS else em
     font = pick(rng, font_files(pick(rng, recipe.families[script])))
-    upright = is_square and rng.random() < 0.15
+    upright = is_square and rng.random() < recipe.upright
     tracking = rng.uniform(-0.04, 0.06)
     if rng.random() < (0.06 if is_page else 0.25) and script not in SHAPED_SCRIPTS:
         tracking = rng.uniform(0.08, 1.1 if script in UNSPACED_SCRIPTS else 0.4)
@@ -64,7 +65,7 @@ def _add_block(canvas: Canvas, recipe: Recipe, em: float, paint: Paint, kind: st
     scale = em / EM * np.array([np.exp(rng.normal(0, 0.06 if is_page else 0.17)), 1])
     room = int(0.85 * SIDE / (EM * scale[0] * ((1 if is_square else 0.65) + tracking)))
     length = max(1, min(pick(rng, recipe.lengths), room))
-    rows = int(rng.integers(1, 8)) if kind == "page" else pick(rng, [1, 1, 1, 2, 2, 3])
+    rows = int(rng.integers(1, 8)) if kind == "page" else pick(rng, [1, 1, 2, 3, 4, 5] if upright else [1, 1, 1, 2, 2, 3])
     if is_square and length <= 2:
         rows = 1  # a stack of such rows is a column
     style = {"tracking": tracking, "space": rng.uniform(0.22, 0.5), "weight": weight, "upright": upright}

@@ -156,7 +156,7 @@ def _regress(path: _Path, along: np.ndarray, first: int, stop: int, at: float, r
     u, spread = u / total, uu - u * u / total + 1e-6
     dx, dy = (xu - x * u) / spread, (yu - y * u) / spread
     # Letters differ in height, so only a long run of them is trusted to show perspective.
-    growth = (height_u - height * u) / (spread + 0.5 * height**2 / total)
+    growth = (height_u - height * u) / (spread + 1.5 * height**2 / total)
     return x / total - dx * u, y / total - dy * u, height / total - growth * u, dx, dy, growth
 
 

@@ -12,7 +12,7 @@ from triglyph.stages.columns import Areas, join_areas
 from triglyph.stages.cores import Look, follow_cores
 from triglyph.stages.maps import CHANNEL_MULTIPLE, COARSE_STRIDE, SIZE_MULTIPLE
 from triglyph.stages.overlaps import drop_repeats
-from triglyph.stages.resample import quarter, scale_window
+from triglyph.stages.resample import border_colour, quarter, scale_window
 
 Spread = Callable[[Callable, Iterable], Iterator]  # `map`, perhaps on several threads
 
@@ -20,6 +20,8 @@ USUAL_PIXELS = 640 * 480  # larger images are shrunk towards this
 SMALLEST_SCALE = 0.625  # and no further: 12 px text must stay legible
 TILE, TILE_MARGIN = 1280, 64  # in the network's pixels
 TALLEST_TEXT = 128  # that one look can see whole; each next look is a quarter of the size
+# Text may fill a small look, and the locator wants some ground round it. Only the last look can be that small.
+FRAME, FRAMED_BELOW = 12, 64
 SHORTEST_COARSE_TEXT = 15  # below this a coarse look adds nothing to the one before
 
 
@@ -44,6 +46,7 @@ def _look(
     width, height = round(image.shape[1] * scale[0]), round(image.shape[0] * scale[1])
     rows, columns = -(-height // COARSE_STRIDE), -(-width // COARSE_STRIDE)
     answer, smaller = np.empty((rows, columns, CHANNEL_MULTIPLE), np.uint8), np.empty((rows, columns, 3), np.uint8)
+    fill = np.tile(border_colour(image), (min(width, TILE) + 3 * TILE_MARGIN, 1))  # a row: broadcasting a pixel is slow
 
     def look_at(tile: tuple[tuple[int, int], tuple[int, int]]) -> None:
         (top, bottom), (left, right) = tile
@@ -51,10 +54,7 @@ def _look(
         across, down = min(right + TILE_MARGIN, width) - x, min(bottom + TILE_MARGIN, height) - y
         pixels = np.empty((_round_up(down), _round_up(across), 3), np.uint8)
         scale_window(image, scale, (x, y), (across, down), pixels)
-        if across < pixels.shape[1]:
-            pixels[:, across:] = np.sort(pixels[:down, across - 1], axis=0)[down // 2]
-        if down < len(pixels):
-            pixels[down:] = np.tile(np.sort(pixels[down - 1, :across], axis=0)[across // 2], (pixels.shape[1], 1))
+        pixels[:down, across:], pixels[down:] = fill[across : pixels.shape[1]], fill[: pixels.shape[1]]
         kept = np.s_[top // 4 : -(-bottom // 4), left // 4 : -(-right // 4)]
         within = np.s_[(top - y) // 4 : -((y - bottom) // 4), (left - x) // 4 : -((x - right) // 4)]
         answer[kept], smaller[kept] = network.run(session, pixels)[within], quarter(pixels)[within]
@@ -69,17 +69,25 @@ def _fitted(size: int, scale: float) -> float:
     return fitted / size if scale < 1 and 8 * SIZE_MULTIPLE <= fitted <= size else scale
 
 
+def _framed(image: np.ndarray) -> np.ndarray:
+    framed = np.tile(border_colour(image), (image.shape[0] + 2 * FRAME, image.shape[1] + 2 * FRAME, 1))
+    framed[FRAME:-FRAME, FRAME:-FRAME] = image
+    return framed
+
+
 def take_looks(image: np.ndarray, session: InferenceSession, spread: Spread = map) -> Iterator[Look]:
     """Looks from fine to coarse, until one could hold a letter as large as the image."""
     height, width = image.shape[:2]
     scale = base_scale(height, width)
-    scale_x, scale_y = _fitted(width, scale), _fitted(height, scale)
-    answer, smaller = _look(image, (scale_x, scale_y), session, spread)
-    yield Look(answer, scale_x, scale_y)
-    while min(height * scale_y, width * scale_x) > TALLEST_TEXT:
-        answer, smaller = _look(smaller, (1, 1), session, spread)
-        scale_x, scale_y = scale_x / 4, scale_y / 4
-        yield Look(answer, scale_x, scale_y)
+    step = scale_x, scale_y = _fitted(width, scale), _fitted(height, scale)
+    while True:
+        side = min(height * scale_y, width * scale_x)
+        is_framed = side < FRAMED_BELOW
+        answer, smaller = _look(_framed(image) if is_framed else image, step, session, spread)
+        yield Look(answer, scale_x, scale_y, -is_framed * FRAME * step[0] / scale_x, -is_framed * FRAME * step[1] / scale_y)
+        if side <= TALLEST_TEXT:
+            return
+        image, step, scale_x, scale_y = smaller, (1, 1), scale_x / 4, scale_y / 4
 
 
 def locate(image: np.ndarray, session: InferenceSession, spread: Spread = map) -> Areas:

@@ -68,3 +68,11 @@ def quarter(image: np.ndarray) -> np.ndarray:
     output = np.empty((image.shape[0] // 4, image.shape[1] // 4, 3), np.uint8)
     _average_squares(image.reshape(len(image), -1), np.empty(3 * image.shape[1], np.uint16), output)
     return output
+
+
+def border_colour(image: np.ndarray) -> np.ndarray:
+    """What to take as lying beyond an image. Repeating its edge would draw out the strokes that touch it."""
+    down, across = 1 + image.shape[0] // 32, 1 + image.shape[1] // 32
+    border = np.concatenate([image[0, ::across], image[-1, ::across], image[::down, 0], image[::down, -1]])
+    colour: np.ndarray = np.sort(border, axis=0)[len(border) // 2]
+    return colour

@@ -7,7 +7,7 @@ import numpy as np
 from triglyph.stages.columns import Areas, count_up
 from triglyph.stages.kernel import inner, kernel
 from triglyph.stages.maps import STRIP_MULTIPLE, STRIP_ROWS, STRIP_TEXT_ROWS
-from triglyph.stages.resample import read_only
+from triglyph.stages.resample import border_colour, read_only
 
 END_COLUMNS = 10  # beyond either end of a band, at least
 BATCH_COLUMNS = 24_000
@@ -31,24 +31,28 @@ def _lanes(colours: np.ndarray, index: int) -> int:
 
 @kernel
 def _sample(
-    colours: np.ndarray, height: int, width: int, centre: np.ndarray, down: np.ndarray, pixels: np.ndarray
+    colours: np.ndarray, size: tuple[int, int], fill: int, centre: np.ndarray, down: np.ndarray, pixels: np.ndarray
 ) -> None:
-    last_x, last_y = 16 * (width - 1), 16 * (height - 1)
+    """Places are in sixteenths of a pixel. `fill` is in lanes."""
+    height, width = size
     for column in range(len(centre)):
-        centre_x, centre_y, down_x, down_y = centre[column, 0], centre[column, 1], down[column, 0], down[column, 1]
+        down_x, down_y = 16 * down[column, 0], 16 * down[column, 1]
+        top_x = 16 * centre[column, 0] - (STRIP_ROWS - 1) / 2 * down_x + 0.5
+        top_y = 16 * centre[column, 1] - (STRIP_ROWS - 1) / 2 * down_y + 0.5
         # Four taps: next to each other for small text, and spread over the strip's pixel for large.
-        spread = max(int(0.5 * np.sqrt(down_x**2 + down_y**2) + 0.5), 1)
+        spread = max(int(np.sqrt(down_x**2 + down_y**2) / 32 + 0.5), 1)
         for row in range(STRIP_ROWS):
-            offset = row + 0.5 - STRIP_ROWS / 2
-            x = min(max(int(16 * (centre_x + offset * down_x) - 8 * spread + 0.5), 0), last_x)  # in sixteenths
-            y = min(max(int(16 * (centre_y + offset * down_y) - 8 * spread + 0.5), 0), last_y)
-            rightward, downward = (x & 15, y & 15) if spread == 1 else (8, 8)
-            left, right = x >> 4, min((x >> 4) + spread, width - 1)
-            top, bottom = (y >> 4) * width, min((y >> 4) + spread, height - 1) * width
-            upper = _lanes(colours, top + left) * (16 - rightward) + _lanes(colours, top + right) * rightward
-            lower = _lanes(colours, bottom + left) * (16 - rightward) + _lanes(colours, bottom + right) * rightward
-            mixed, at = upper * (16 - downward) + lower * downward + 0x8000800080, np.uint64(column)
-            pixels[row, at, 0], pixels[row, at, 1], pixels[row, at, 2] = mixed >> 8, mixed >> 40, mixed >> 24
+            x, y, mixed = int(top_x + row * down_x), int(top_y + row * down_y), fill << 8
+            if 0 <= x < 16 * width and 0 <= y < 16 * height:
+                x, y = max(x - 8 * spread, 0), max(y - 8 * spread, 0)
+                rightward, downward = (x & 15, y & 15) if spread == 1 else (8, 8)
+                left, right = x >> 4, min((x >> 4) + spread, width - 1)
+                top, bottom = (y >> 4) * width, min((y >> 4) + spread, height - 1) * width
+                upper = _lanes(colours, top + left) * (16 - rightward) + _lanes(colours, top + right) * rightward
+                lower = _lanes(colours, bottom + left) * (16 - rightward) + _lanes(colours, bottom + right) * rightward
+                mixed = upper * (16 - downward) + lower * downward + 0x8000800080
+            pixel = pixels[row, column]
+            pixel[0], pixel[1], pixel[2] = mixed >> 8, mixed >> 40, mixed >> 24
 
 
 def _packed_colours(image: np.ndarray) -> np.ndarray:
@@ -83,5 +87,6 @@ def straighten(image: np.ndarray, areas: Areas) -> Strips:
         area, origin[area] + (place + 0.5) * pitch[area], np.array([[0], [1 / STRIP_TEXT_ROWS]])
     )
     pixels, down = np.empty((STRIP_ROWS, len(area), 3), np.uint8), below - centre
-    _sample(_packed_colours(image), *image.shape[:2], centre, down, pixels)
+    red, green, blue = border_colour(image).tolist()
+    _sample(_packed_colours(image), image.shape[:2], red | blue << 16 | green << 32, centre, down, pixels)
     return Strips(pixels, np.concatenate([[0], np.cumsum(counts)]), origin, pitch, centre, down)
