@@ -16,7 +16,7 @@ from triglyph.formats.masks import read_mask
 
 SETS = ("scene", "curved", "bilingual", "web", "forms")
 WORD_SETS = ("scene", "web", "forms")
-HEADER = ("", *SETS, "Mean F", "whole", "stroke IoU", "clean", "ms")
+HEADER = ("", *SETS, "Mean F", "whole", "stroke IoU", "clean")
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ class Standing:
     def row(self) -> list[float]:
         by_set = [100 * counts.f for counts in self.characters.values()]
         whole = 100 * np.mean([counts.whole for counts in self.characters.values()])
-        return [*by_set, self.mean_f, whole, 100 * self.strokes.value, 100 * self.clean.value, self.time]
+        return [*by_set, self.mean_f, whole, 100 * self.strokes.value, 100 * self.clean.value]
 
 
 def _time(contender: Contender, images: list[np.ndarray]) -> float:

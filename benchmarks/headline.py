@@ -37,8 +37,8 @@ def main() -> None:
         contenders[f"PP-OCRv6 tiny, side {side}"] = theirs(Rival(arguments.data, side))
         contenders[f"PP-OCRv6 tiny on OpenVINO, side {side}"] = theirs(Rival(arguments.data, side, "openvino"))
     standings = compare(contenders, arguments.data)
-    rows = [[name, *it.row(), f"{it.time / standings[RIVAL].time:.2f}"] for name, it in standings.items()]
-    print_table([*HEADER, "Time ratio"], rows)
+    rows = [[name, *it.row(), it.time, f"{it.time / standings[RIVAL].time:.2f}"] for name, it in standings.items()]
+    print_table([*HEADER, "ms", "Time ratio"], rows)
     times = ([name, *(np.median(ms) for ms in standings[name].milliseconds.values())] for name in ("Triglyph", RIVAL))
     print_table(["ms", *SETS], times)
     print_table(["", *WORD_SETS], [["Word F at IoU 0.5", *(100 * it.f for it in standings["Triglyph"].words.values())]])

@@ -76,7 +76,9 @@ def rival_row(data: Path, image: np.ndarray, boxes: np.ndarray, share_to_match: 
     inside, trials = boxes[(boxes[:, 2] < corner.shape[1]) & (boxes[:, 3] < corner.shape[0])], []
     for scale in RIVAL_SCALES:
         milliseconds, polygons = best_time(Rival(data, int(scale * max(corner.shape))).detect_bgr, corner)
-        trials.append((found_once(inside, polygons) / len(inside), int(scale * max(image.shape)), milliseconds / part**2))
+        trials.append(
+            (found_once(inside, polygons) / len(inside), int(scale * max(image.shape)), milliseconds / part**2)
+        )
         if trials[-1][0] >= share_to_match - 0.01:
             break
     share, side, milliseconds = max(trials, key=lambda trial: trial[0])

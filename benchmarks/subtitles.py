@@ -31,7 +31,9 @@ def main() -> None:
     for name, transcript in rows:
         image = read_image(folder / name)
         places = character_places(find_boxes(teacher, image[..., ::-1]), image.shape, len(transcript))
-        for index, polygons in enumerate(([line.polygon for line in detector.detect(image).lines], rival.detect(image))):
+        for index, polygons in enumerate(
+            ([line.polygon for line in detector.detect(image).lines], rival.detect(image))
+        ):
             whole[index] += any(shapely.intersects(shapely.Polygon(polygon), places).all() for polygon in polygons)
     print_table(["", "Triglyph", "Rival"], [[f"Whole subtitles, of {len(rows)}", *whole]])
 

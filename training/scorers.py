@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import cv2
@@ -20,6 +21,7 @@ TRIPLE_FEATURES = ("log_spacing_ratio", "log_area_ratio", "density", "log_height
 SHORT_FEATURES = ("density", "log_aspect", *EVIDENCE)
 # Each kind of picture counts this much in all, however many characters it has.
 SHARES = {"curved": 3, "bilingual": 2, "scene": 0.5, "strokes": 1, "web": 1, "forms": 1, "textless": 1, "synthetic": 1}
+NEGATIVE_WEIGHT = 1.0
 ZOOMS = (1.0, 0.7, 1.3)
 FRESH_SYNTHETIC = "fresh"
 
@@ -52,6 +54,14 @@ def gather_samples(data: Path, work: Path, networks: Mapping[str, bytes]) -> lis
     return samples
 
 
-def fit_model(samples: list[Sample], networks: Mapping[str, bytes], method: str = "mms", seed: int = 0) -> Model:
-    triple = fit_scorer(samples, TRIPLE_FEATURES, method=method, seed=seed)
-    return Model(PARTS, triple, fit_scorer(samples, SHORT_FEATURES, of_loners=True, method=method, seed=seed), networks)
+def fit_model(
+    samples: list[Sample],
+    networks: Mapping[str, bytes],
+    method: str = "mms",
+    *,
+    triple_features: tuple[str, ...] = TRIPLE_FEATURES,
+    short_features: tuple[str, ...] = SHORT_FEATURES,
+    seed: int = 0,
+) -> Model:
+    fit = partial(fit_scorer, samples, method=method, negative_weight=NEGATIVE_WEIGHT, seed=seed)
+    return Model(PARTS, fit(triple_features), fit(short_features, of_loners=True), networks)

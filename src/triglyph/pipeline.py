@@ -131,7 +131,9 @@ class Pipeline:
         """The lines in no order, and a flag for each component that is a character."""
         if not len(trace.candidates.components):
             return [], np.zeros(0, bool)
-        lines, accepted = self._lines.build(trace.candidates.areas, trace.candidates.components, trace.scores, threshold)
+        lines, accepted = self._lines.build(
+            trace.candidates.areas, trace.candidates.components, trace.scores, threshold
+        )
         _clip(lines, trace.image.shape[1::-1])
         return lines, accepted
 

@@ -65,7 +65,9 @@ def _add_block(canvas: Canvas, recipe: Recipe, em: float, paint: Paint, kind: st
     scale = em / EM * np.array([np.exp(rng.normal(0, 0.06 if is_page else 0.17)), 1])
     room = int(0.85 * SIDE / (EM * scale[0] * ((1 if is_square else 0.65) + tracking)))
     length = max(1, min(pick(rng, recipe.lengths), room))
-    rows = int(rng.integers(1, 8)) if kind == "page" else pick(rng, [1, 1, 2, 3, 4, 5] if upright else [1, 1, 1, 2, 2, 3])
+    rows = (
+        int(rng.integers(1, 8)) if kind == "page" else pick(rng, [1, 1, 2, 3, 4, 5] if upright else [1, 1, 1, 2, 2, 3])
+    )
     if is_square and length <= 2:
         rows = 1  # a stack of such rows is a column
     style = {"tracking": tracking, "space": rng.uniform(0.22, 0.5), "weight": weight, "upright": upright}

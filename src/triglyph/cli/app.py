@@ -22,8 +22,7 @@ def build_app() -> typer.Typer:
     app = typer.Typer(help="Find text in images and video.", no_args_is_help=True, add_completion=False)
     app.callback()(lambda: None)
     for name, module in COMMANDS.items():
-        if importlib.util.find_spec(f"triglyph.cli.{module}"):
-            app.command(name)(importlib.import_module(f"triglyph.cli.{module}").command)
+        app.command(name)(importlib.import_module(f"triglyph.cli.{module}").command)
     return app
 
 

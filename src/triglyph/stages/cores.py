@@ -32,6 +32,7 @@ _STEP = 0.2  # in text heights
 _PROBE_SPACING = 0.085  # in text heights
 _PROBES = 4  # to either side of the path
 _STRAIGHT_TOLERANCE = 0.09  # root mean square distance from a straight line, in text heights
+_LEVEL_TOLERANCE = 0.12  # from one end to the other, in text heights
 _HEIGHT = REFERENCE_HEIGHT * np.exp(VALUE / GEOMETRY_GAIN)
 
 
@@ -179,6 +180,13 @@ def _fit_band(answer: np.ndarray, path: _Path, along: np.ndarray, first: int, st
         field_x, field_y = _heading(answer, x, y) if _is_inside(answer[:, :, 0], x / 2, y / 2) else (dx, dy)
         sign = math.copysign(1.0, field_x * dx + field_y * dy)
         dx, dy = sign * field_x, sign * field_y
+    # Most text is level and of one size; a slope within the locator's noise would only make its boxes crooked.
+    drift = _LEVEL_TOLERANCE * mean_height / max(length, 1.5 * mean_height)
+    dx, dy, growth = (
+        dx * (abs(dx) > drift * abs(dy)),
+        dy * (abs(dy) > drift * abs(dx)),
+        growth * (abs(growth) > 2 * drift),
+    )
     trim = (CORE_TRIM + _STEP / 2) * mean_height
     count = 2 if is_straight else min(3 + int(length / mean_height), len(rungs))
     for rung in range(count):

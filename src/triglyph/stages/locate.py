@@ -84,7 +84,9 @@ def take_looks(image: np.ndarray, session: InferenceSession, spread: Spread = ma
         side = min(height * scale_y, width * scale_x)
         is_framed = side < FRAMED_BELOW
         answer, smaller = _look(_framed(image) if is_framed else image, step, session, spread)
-        yield Look(answer, scale_x, scale_y, -is_framed * FRAME * step[0] / scale_x, -is_framed * FRAME * step[1] / scale_y)
+        yield Look(
+            answer, scale_x, scale_y, -is_framed * FRAME * step[0] / scale_x, -is_framed * FRAME * step[1] / scale_y
+        )
         if side <= TALLEST_TEXT:
             return
         image, step, scale_x, scale_y = smaller, (1, 1), scale_x / 4, scale_y / 4

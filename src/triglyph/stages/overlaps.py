@@ -8,10 +8,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from triglyph.stages.columns import Areas
+from triglyph.stages.columns import Areas, count_up
 
 SURE_CHANCE, SAME_HEIGHT = 0.8, 0.9
 SHORTFALL_COST, SIZE_COST, BIAS = 4.0, 2.0, 1.0  # in logits
+_LONGEST_STUB = 2.5  # in heights
 _SAMPLES = np.linspace(0.1, 0.9, 5)
 _BEST_SEEN_HEIGHT = 40.0  # px; the locator is less sure-footed far from it
 
@@ -56,6 +57,21 @@ def drop_repeats(areas: Areas) -> Areas:
     return areas if kept.all() else areas.take(np.flatnonzero(kept))
 
 
+def _find_stubs(areas: Areas, kept: np.ndarray) -> np.ndarray:
+    """The short areas whose middle lies on a longer one: letters that the locator's core showed twice."""
+    short = np.flatnonzero(kept & (areas.length < _LONGEST_STUB * areas.height))
+    if not len(short):
+        return short
+    host, rung = count_up(areas.last_rung * kept)
+    spines, first = areas.rungs.view(np.complex64)[..., 0].mean(axis=1), areas.starts[host] + rung
+    middles = (spines[areas.starts[short]] + spines[areas.starts[short + 1] - 1])[:, None] / 2
+    steps = spines[first + 1] - spines[first] + 1e-6
+    local = (middles - spines[first]) / steps
+    is_on = (np.abs(local.real - 0.5) < 0.5) & (np.abs(local.imag * np.abs(steps)) < 0.45 * areas.height[host])
+    stubs: np.ndarray = short[(is_on & (areas.length[host] > areas.length[short, None])).any(axis=1)]
+    return stubs
+
+
 def settle(areas: Areas, accepted: np.ndarray, certainty: np.ndarray) -> np.ndarray:
     """Which of the accepted areas stay: in each dispute, the side that explains more with more certainty (a logit)."""
     kept = accepted.copy()
@@ -66,4 +82,5 @@ def settle(areas: Areas, accepted: np.ndarray, certainty: np.ndarray) -> np.ndar
         else:
             is_long = areas.length[within] > 3 * areas.height[within]
             kept[within[~is_long | (areas.height[within] > 0.3 * areas.height[coarse])]] = False
+    kept[_find_stubs(areas, kept)] = False
     return kept
