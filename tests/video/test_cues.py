@@ -66,8 +66,9 @@ def test_a_variable_frame_rate_keeps_its_timestamps(tmp_path):
     ]
 
 
-def test_a_fade_gives_one_cue(tmp_path):
-    caption = Caption("Slowly now", 5, 45, place=(0.3, 0.3), fade=8)
+@pytest.mark.parametrize("fade", [3, 8])
+def test_a_fade_gives_one_cue(tmp_path, fade):
+    caption = Caption("Slowly now", 5, 45, place=(0.3, 0.3), fade=fade)
     [(first, stop)] = spans(cues_of(render(tmp_path / "clip.mp4", [caption], 52)))
     assert 5 <= first <= 10 and 40 <= stop <= 45
 
@@ -77,15 +78,43 @@ def test_shortest_finds_a_flash(tmp_path):
     assert spans(cues_of(clip, shortest=2 / RATE)) == [(8, 10)]
 
 
+def street(x=0.0, y=0.0):
+    """A shop sign in the middle of the frame, moved by x, y."""
+    sign = Caption("FRESH BREAD", 0, 1, (0.25, 0.45), 0.09, outline=0)
+    picture = draw(lambda _: cv2.rectangle(texture(7).copy(), (190, 130), (450, 195), (90, 20, 20), -1), [sign], 0)
+    return cv2.warpAffine(picture, np.float32([[1, 0, x], [0, 1, y]]), SIZE, borderMode=cv2.BORDER_REPLICATE)
+
+
+def blend(one, other, number):
+    share = np.clip(min(number - 3, 47 - number) / 10, 0, 1)
+    return cv2.addWeighted(one, share, other, 1 - share, 0)
+
+
+SHOTS = {
+    "hand-held": lambda n: street(3 * np.sin(n / 5), 2 * np.cos(n / 7)),
+    "in jerks": lambda n: street(-45 * (n // 12)),
+    "someone walks past": lambda n: cv2.rectangle(street(), (15 * n - 200, 60), (15 * n - 50, 360), (30, 40, 50), -1),
+    "someone runs past": lambda n: cv2.rectangle(street(), (45 * n - 690, 60), (45 * n - 540, 360), (30, 40, 50), -1),
+    "fades from black": lambda n: blend(street(), 0 * street(), n),
+    "dissolves": lambda n: blend(street(), panning(0)(0), n),
+}
+
+
+@pytest.mark.parametrize("name", SHOTS)
+def test_a_sign_that_comes_and_goes_with_the_scene_is_no_subtitle(tmp_path, name):
+    cues = cues_of(
+        render(tmp_path / "clip.mp4", [Caption("Are you hungry?", 20, 40)], 50, SHOTS[name]), everything=True
+    )
+    assert spans(cue for cue in cues if cue.is_subtitle) == [(20, 40)]
+    assert len(cues) > 1
+
+
 @pytest.mark.parametrize("speed", [0, 0.2, 3])
 def test_a_logo_and_a_shop_sign_are_no_subtitles(tmp_path, speed):
-    sign = Caption("FRESH BREAD", 0, 1, (0.25, 0.45), 0.09, outline=0)
-    street = draw(lambda _: cv2.rectangle(texture(7).copy(), (190, 130), (450, 195), (90, 20, 20), -1), [sign], 0)
-
     def background(number):
         if not 12 <= number < 48:
             return panning()(number)
-        return cv2.warpAffine(street, np.float32([[1, 0, -speed * max(number - 26, 0)], [0, 1, 0]]), SIZE)
+        return street(-speed * max(number - 26, 0))
 
     captions = [Caption("CHANNEL", 0, 60, (0.87, 0.08), 0.06), Caption("Are you hungry?", 20, 40)]
     clip = render(tmp_path / "clip.mp4", captions, 60, background)

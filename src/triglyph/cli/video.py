@@ -10,17 +10,8 @@ from typing import Annotated
 import typer
 
 from triglyph.cli import options
+from triglyph.cli.hiding import parse_regions
 from triglyph.errors import TriglyphError
-
-
-def _region(text: str | None) -> tuple[int, int, int, int] | None:
-    if text is None:
-        return None
-    try:
-        left, top, right, bottom = map(int, text.split(","))
-    except ValueError:
-        raise typer.BadParameter("give four whole numbers: LEFT,TOP,RIGHT,BOTTOM", param_hint="--region") from None
-    return left, top, right, bottom
 
 
 def _check_seconds(value: float) -> float:
@@ -50,7 +41,7 @@ def command(
     from triglyph.video import find_cues, write_cues
     from triglyph.video.files import writer_for
 
-    window = _region(region)
+    window = None if region is None else parse_regions([region])[0]
     writer_for(output)
     if output.exists() and file.exists() and output.samefile(file):
         raise TriglyphError(f"{output}: the output would replace the video")

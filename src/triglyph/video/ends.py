@@ -10,13 +10,15 @@ from triglyph.video.probes import Probes
 from triglyph.video.search import View
 from triglyph.video.windows import cut_out, sides, widened
 
-_REACH, _WIDEST_GAP, _MARGIN = 1.3, 0.4, 0.12  # heights
-_MOST_INK = 0.75  # heights in one column; more is background
+_REACH, _WIDEST_GAP, _MARGIN = 1.3, 0.5, 0.12  # heights
+_MOST_INK = 0.45  # of the pixels beyond an end; more is background
 
 
-def _extent(has_ink: np.ndarray, height: float) -> float:
-    """How far ink goes on, given a flag for each column away from the line."""
-    columns = np.flatnonzero(has_ink)
+def _extent(is_ink: np.ndarray, height: float) -> float:
+    """How far ink goes on, given flags whose columns lead away from the line."""
+    if np.count_nonzero(is_ink) > _MOST_INK * is_ink.size:
+        return 0.0
+    columns = np.flatnonzero(is_ink.any(axis=0))
     columns = columns[np.cumsum(np.diff(columns, prepend=0) > _WIDEST_GAP * height) == 0]
     return columns[-1] + _MARGIN * height if len(columns) > 1 else 0.0
 
@@ -29,10 +31,9 @@ def with_ends(view: View, probes: Probes, without: Frame, first: Frame, last: Fr
     window = widened(view.box, _REACH * height, -0.1 * height, last.size)
     before, early, late = (cut_out(frame.luma, window).astype(np.int16) for frame in (without, first, last))
     is_ink = np.maximum(np.abs(early - probes.ink), np.abs(late - probes.ink)) < 0.3 * probes.contrast
-    counts = np.count_nonzero(is_ink & (np.abs(late - before) > 0.35 * probes.contrast), axis=0)
-    has_ink = (counts > 0) & (counts < _MOST_INK * height)
-    left = _extent(has_ink[: view.box[0] - window[0]][::-1], height)
-    right = _extent(has_ink[view.box[2] - window[0] :], height)
+    is_ink &= np.abs(late - before) > 0.35 * probes.contrast
+    left = _extent(is_ink[:, : view.box[0] - window[0]][:, ::-1], height)
+    right = _extent(is_ink[:, view.box[2] - window[0] :], height)
     if not left and not right:
         return view
     band = Band(view.line.polygon)

@@ -5,9 +5,12 @@ import os
 from collections.abc import Callable, Iterator
 from contextlib import closing
 
+import numpy as np
+
 from triglyph.detector import Detector
 from triglyph.errors import ImageError, TriglyphError
 from triglyph.reading import Recognizer
+from triglyph.result import Box
 from triglyph.video.cues import Assembler, Cue
 from triglyph.video.frames import Video
 from triglyph.video.search import Search
@@ -21,8 +24,8 @@ class DamagedVideoError(ImageError):
     """Part of a video could not be decoded. The cues of the rest came before this error."""
 
 
-def _clipped(region: Window | None, size: tuple[int, int]) -> Window:
-    window = widened(region or (0, 0, *size), 0, 0, size)
+def _clipped(region: Box | None, size: tuple[int, int]) -> Window:
+    window = widened(np.clip(region or (0, 0, *size), 0, size * 2).tolist(), 0, 0, size)
     if not area(window):
         raise TriglyphError(f"the region {region} holds no part of the {size[0]}×{size[1]} frame")
     return window
@@ -34,7 +37,7 @@ def find_cues(
     recognizer: Recognizer | None = None,
     detector: Detector | None = None,
     threshold: float = 0.5,
-    region: Window | None = None,
+    region: Box | None = None,
     shortest: float = 0.2,
     everything: bool = False,
     progress: Callable[[float, float | None], None] | None = None,

@@ -28,7 +28,6 @@ def _quantile(levels: np.ndarray, share: float) -> float:
 class Loss(NamedTuple):
     """Flags for each probe."""
 
-    has_changed: np.ndarray
     has_contrast: np.ndarray
     is_lost: np.ndarray
 
@@ -66,7 +65,7 @@ class Probes:
     def _compare(self, levels: np.ndarray) -> Loss:
         has_changed = np.abs(levels[0] - self._levels[0]) > int(_INK_CHANGE * self.contrast)
         has_contrast = self.sign * (levels[0] - levels[1]) * round(1 / _CONTRAST_KEPT) > self._contrasts
-        return Loss(has_changed, has_contrast, has_changed & ~has_contrast)
+        return Loss(has_contrast, has_changed & ~has_contrast)
 
     def fault(self, frame: Frame) -> Loss | None:
         """The loss, if the line is gone or has a flaw. Most frames take the first way out."""
@@ -93,6 +92,20 @@ class Probes:
         """Whether most of a loss came about between two neighbouring frames."""
         jumps = np.abs(self._read(one)[0] - self._read(other)[0])[loss.is_lost]
         return 2 * int(np.count_nonzero(jumps > 0.4 * self.contrast)) > len(jumps)
+
+    def is_spread(self, loss: Loss) -> bool:
+        """Whether a loss touches both halves of the line, as that from something passing in front does not."""
+        x = self.points[0, :, 0]
+        lost_left = int(np.count_nonzero(loss.is_lost & (x < x.mean())))
+        return self.elongation < 1.5 or 0.15 < lost_left / max(int(loss.is_lost.sum()), 1) < 0.85
+
+    def is_dimmed(self, frame: Frame) -> bool:
+        """Whether nearly all the ink is off its level."""
+        return _quantile(np.abs(self._read(frame)[0] - self._levels[0]), 0.2) > 0.1 * self.contrast
+
+    def is_steady(self, one: Frame, other: Frame) -> bool:
+        """Whether the ink is the same in two frames."""
+        return float(np.abs(self._read(one)[0] - self._read(other)[0]).mean()) < 0.04 * self.contrast
 
     def sound_in(self, frame: Frame) -> "Probes":
         """Without those that a frame has lost, and with its levels as the standard."""

@@ -29,6 +29,7 @@ class View:
     time: float
     strip: np.ndarray  # the frame's rows round the line, RGB
     strip_top: int
+    is_retry: bool = False  # found on a second try, which any knot of strokes may pass
 
     @property
     def quality(self) -> float:
@@ -97,7 +98,8 @@ class Search:
                 height = sides(change.strokes)[1]
                 window = widened(change.strokes, 0.15 * height, 0.2 * height, frame.size)
                 result = _in_company(cut_out(image, window), self._detector, self._threshold)
-                found += self._still_lines(result, window, image, frame, earlier)
+                retried = self._still_lines(result, window, image, frame, earlier)
+                found += [(replace(view, is_retry=True), probes) for view, probes in retried]
         return found
 
     def _is_usual_place(self, box: Window) -> bool:
@@ -111,12 +113,15 @@ class Search:
         return self._is_usual_place(change.strokes) or any(overlap(change.strokes, box) for box in known)
 
     def _deserves_retry(self, change: Change, found: Sequence[Window], frame: Frame) -> bool:
-        """Whether strokes that the detector passed over have the size and the place of a subtitle."""
+        """Whether strokes that the detector passed over, wholly or in part, have the size and the place of a subtitle."""
         box, height = change.strokes, sides(change.strokes)[1]
         if not (change.is_light and _SMALLEST_GLYPH < height / min(frame.size) < _LARGEST_GLYPH):
             return False
-        is_explained = any(overlap(box, other) > 0.3 and sides(other)[1] < 2.5 * height for other in found)
-        return not is_explained and self._is_usual_place(box)
+        if on_it := [other for other in found if overlap(box, other) > 0.3 and sides(other)[1] < 2.5 * height]:
+            left, top, right, bottom = union(*on_it)
+            if height > 1.1 * (bottom - top) or max(left - box[0], box[2] - right) < 0.5 * height:
+                return False
+        return self._is_usual_place(box)
 
     def _in_window(self, window: Window, image: np.ndarray, frame: Frame, earlier: Frame) -> list[Sighting]:
         def look(window: Window) -> list[Sighting]:

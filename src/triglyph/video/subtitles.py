@@ -41,10 +41,6 @@ class _Style(NamedTuple):
         return abs(y - other_y) < 1.5 * other.height and min(map(abs, offsets)) < other.height
 
 
-def _is_plain_to_see(track: Track) -> bool:
-    return track.probes.contrast > _STARK and track.view.line.score > 0.8
-
-
 class Judge:
     def __init__(self, size: tuple[int, int], region: Window) -> None:
         self._size, self._region = size, region
@@ -57,17 +53,23 @@ class Judge:
         is_straight = run.min() < np.tan(_MOST_SLANT) * run.max() + 0.25 * height
         return bool(is_straight and height < _TALLEST * min(self._size) and track.length < LONGEST_SUBTITLE)
 
+    def _is_plain_to_see(self, track: Track) -> bool:
+        is_sure = track.view.line.score > 0.8 and not track.view.is_retry
+        is_in_place = track.opening is track.closing is Event.SWITCH and is_centred(track.view.box, self._region)
+        return track.probes.contrast > _STARK and (is_sure or is_in_place)
+
     def proves(self, track: Track) -> bool:
         """Whether a finished track is a subtitle by its own conduct. If so, its style is noted."""
         events = track.opening, track.closing
         switches, is_short = events.count(Event.SWITCH), track.probes.elongation < _SHORT
+        switches += events.count(Event.FADE) * track.outlasted_picture
         if not self.could_be(track) or not switches or Event.MOVE in events:
             return False
         if switches == 1 and (is_short or track.length > _LONGEST_DOUBTFUL):
             return False
         if not is_short:
             self._styles.append(_Style.of(track))
-        return not is_short or _is_plain_to_see(track)
+        return not is_short or self._is_plain_to_see(track)
 
     def resembles(self, track: Track) -> bool:
         """Whether a track without proof is a subtitle all the same."""
@@ -75,8 +77,9 @@ class Judge:
         if not self.could_be(track) or events == {Event.MOVE}:
             return False
         alike = [other for other in self._styles if style.looks_like(other)]
-        if track.probes.elongation < _SHORT and not _is_plain_to_see(track):
-            alike = [other for other in alike if style.contrast > 0.8 * other.contrast]
+        if (track.probes.elongation < _SHORT or track.view.is_retry) and not self._is_plain_to_see(track):
+            least = 0.75 if Event.SWITCH in events else 0.9
+            alike = [other for other in alike if style.contrast > least * other.contrast]
             return any(style.sits_like(other) for other in alike)
         if events != {Event.LIMIT} and any(style.sits_like(other) for other in alike):
             return True

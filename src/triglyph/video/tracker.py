@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 from triglyph.video.changes import Watcher
 from triglyph.video.ends import with_ends
-from triglyph.video.events import Event, Step, explain_step, is_new_text, picture_change
+from triglyph.video.events import Event, Step, explain_step, is_new_text, outlasts_picture
 from triglyph.video.frames import Frame
 from triglyph.video.probes import Probes
 from triglyph.video.search import Search, View
@@ -119,10 +119,9 @@ class Tracker:
     def _look(self, frame: Frame) -> None:
         earlier, self._last_look = self._last_look, frame
         followed = [track for track in self.tracks if track.is_open]
-        unproven = [track for track in followed if not track.outlasted_picture and track.start <= earlier.start]
-        if unproven and picture_change(earlier, frame) > 0.2:
-            for track in unproven:
-                track.outlasted_picture = track.flawed_since is None
+        for track in followed:
+            if not track.outlasted_picture and track.start <= earlier.start < track.start + LONGEST_SUBTITLE:
+                track.outlasted_picture = outlasts_picture(track.probes, track.view.box, earlier, frame)
         resting, changes = [track.view.box for track in followed if frame.start < track.rests_until], []
         for change in self._watcher.changes(frame):
             if any(overlap(change.strokes, box) and area(change.strokes) < 2 * area(box) for box in resting):
