@@ -52,7 +52,7 @@ def erasing_rows(data: Path, every: int) -> Iterator[list]:
 
 
 def with_characters(item: LabelledImage) -> Screenshot:
-    """Each word's box is divided evenly among its characters."""
+    """Each word's box is divided evenly among its characters. The boxes are upright, even round slanted words."""
     image, characters = read_image(item.path), []
     labelled = np.zeros(image.shape[:2], bool)
     for region in item.regions:
@@ -77,17 +77,20 @@ def redacting_rows(data: Path, every: int) -> Iterator[list]:
     sets = {name: map(with_characters, read_set(data / "dev" / name)[::every]) for name in ("web", "forms")}
     sets["screenshots"] = (it for density, n in SCREENSHOTS.items() for it in screenshots(-(-n // every), density, 0))
     for name, items in sets.items():
-        covered, areas, seconds = [], np.zeros(2), []
+        covered, centres, areas, seconds = [], [], np.zeros(2), []
         for image, characters, area in items:
             started = time.process_time()
             mask = Redactor().hide_image(image).mask
             seconds.append(time.process_time() - started)
             covered += is_covered(characters, mask).tolist()
+            middles = np.floor((characters[:, :2] + characters[:, 2:]) / 2)
+            centres += is_covered(np.hstack([middles, middles + 1]), mask).tolist()
             areas += mask.sum(), area
         yield [
             name,
             len(covered),
             f"{100 * np.mean(covered):.2f}",
+            f"{100 * np.mean(centres):.2f}",
             f"{areas[0] / areas[1]:.2f}",
             1000 * np.mean(seconds),
         ]
@@ -100,7 +103,7 @@ def main() -> None:
     triglyph.erase(np.zeros((64, 64, 3), np.uint8))  # loads the model
     ratios = ("Error / that of the rival's boxes", "squared", "Error / that of the tightest true boxes", "squared")
     print_table(("Erased", "Photos", *ratios, "ms"), erasing_rows(options.data, options.every))
-    header = ("Redacted", "Characters", "Fully covered, %", "Covered / labelled area", "ms")
+    header = ("Redacted", "Characters", "Fully covered, %", "Centre covered, %", "Covered / labelled area", "ms")
     print_table(header, redacting_rows(options.data, options.every))
 
 

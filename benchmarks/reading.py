@@ -41,7 +41,7 @@ def read_bare(network: Network, crop: np.ndarray) -> str:
     strip = cv2.resize(crop, (int(np.ceil(network.rows * crop.shape[1] / len(crop))), network.rows))
     strip = np.pad(strip, ((0, 0), (0, max(320 - strip.shape[1], 0)), (0, 0)), constant_values=128)
     letters = decode(network.run(strip), network.symbols, strip)
-    return spell(letters)[0] if sum(letter.confidence for letter in letters) >= 0.5 * len(letters) else ""
+    return spell(letters, 0.5)[0] if sum(letter.confidence for letter in letters) >= 0.5 * len(letters) else ""
 
 
 def rectangle(polygon: np.ndarray) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""Fit the network that marks every pixel that text has touched. It takes about five minutes.
+"""Fit the network that marks every pixel that text has touched. It takes about two minutes.
 
 python -m training.halo --data ../shared/data
 """
@@ -39,7 +39,7 @@ LAYERS = (
     Layer("up2", "join2", 32, 32),
     Layer("head", "up2", 32, 4, (1, 1), padding=(0, 0)),  # a logit for each pixel of a 2×2 cell
 )
-ROWS, COLUMNS, BATCH, STEPS = 56, 80, 20, 8000
+ROWS, COLUMNS, BATCH, STEPS = 56, 80, 20, 4000
 TOUCHED, UNKNOWN = 1, 2
 FAINTEST = 0.05  # coverage that counts as a touch
 

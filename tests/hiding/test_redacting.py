@@ -109,6 +109,16 @@ def test_what_does_not_show_is_not_written(tmp_path, hidden):
         assert image.mode == "RGB" and np.ptp(np.asarray(image)[:-20]) == 0
 
 
+def test_text_too_faint_to_see_is_covered():
+    faint = written(*ROWS, fill=(253, 253, 253), size=20)
+    assert is_covered(triglyph.redact(faint), faint.min(axis=2) < 255)
+
+
+def test_a_tall_page_is_searched_to_its_end():
+    page = np.pad(written(*ROWS, fill=(253, 253, 253), size=20), ((3790, 0), (0, 0), (0, 0)), constant_values=255)
+    assert is_covered(triglyph.redact(page), page.min(axis=2) < 255)
+
+
 def test_text_drawn_in_alpha_is_covered():
     redacted = triglyph.redact(np.dstack([0 * PAGE + 20, 255 - PAGE[..., 0]]))
     assert redacted.shape == PAGE.shape and is_covered(redacted, INK)

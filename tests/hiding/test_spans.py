@@ -7,7 +7,7 @@ from triglyph.bands import Band
 from triglyph.hiding.spans import matching_spans
 from triglyph.reading.letters import Letter
 
-SPACES = {" ": 1.0, "^": 0.7, "_": 0.1}  # certain, read but doubtful, and not read but possible
+SPACES = {" ": 1.0, "^": 0.7, "_": 0.01}  # certain, read but doubtful, and not read but possible
 
 
 def letters(row):

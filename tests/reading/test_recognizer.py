@@ -111,6 +111,11 @@ def test_right_to_left_text_comes_in_logical_order():
     assert spell(seen)[0] == "سلام 12.5"
 
 
+def test_a_slight_chance_of_a_space_parts_words_but_not_addresses_or_chinese():
+    seen = [Letter(character, 1, 0, 1, 0.1 * (character in "b.京")) for character in "ab.c北京"]
+    assert spell(seen)[0] == "a b.c北京"
+
+
 def bars(*steps):
     return np.repeat(np.array([steps], np.uint8), 8, axis=1).repeat(32, axis=0)
 

@@ -12,15 +12,15 @@ import numpy as np
 from onnxruntime import InferenceSession
 
 from triglyph.hiding.canvas import grown, polygon_mask, window_of
+from triglyph.hiding.remnants import specks, with_rough_rim
 from triglyph.hiding.spans import Span
-from triglyph.hiding.specks import specks
 from triglyph.stages import network
 from triglyph.stages.maps import VALUE
 
 NETWORK_FILE = Path(__file__).parents[1] / "models" / "halo.onnx"
 HEIGHTS = (24, 40)  # of the lines that it knows, in pixels
 REACH = 0.15  # of a halo from its ink, in line heights
-END_MARGIN = 0.5  # where a full stop may have been missed
+END_MARGIN, SIDE_MARGIN = 0.5, 0.08  # where a full stop or an accent may have been missed
 TOUCHED, SURELY_INK, NOT_INK = 0.0, 3.0, -2.0  # logits
 _MULTIPLE = 16
 
@@ -46,7 +46,7 @@ def halo_mask(image: np.ndarray, strokes: np.ndarray, spans: Iterable[Span]) -> 
         height = span.band.height
         window = window_of(span.polygon(), 0.6 * height + 4, mask.shape)
         logits, corner = _logits(image[window], np.clip(height, *HEIGHTS) / height), (window[1].start, window[0].start)
-        inside = polygon_mask([span.polygon() - corner], logits.shape)
+        inside = polygon_mask([span.polygon(0, SIDE_MARGIN * height) - corner], logits.shape)
         ink = inside & ((logits > SURELY_INK) | (strokes[window] & (logits > NOT_INK)))
         near = grown(ink, REACH * height + 2)
         mask[window] |= ink | (near & (logits > TOUCHED))
@@ -54,5 +54,6 @@ def halo_mask(image: np.ndarray, strokes: np.ndarray, spans: Iterable[Span]) -> 
             (window, near | polygon_mask([span.polygon(END_MARGIN * height) - corner], near.shape), height)
         )
     for window, near, height in surroundings:  # only now does the next row not look like a busy ground
+        mask[window] |= with_rough_rim(image[window], mask[window], near, height) & grown(near, 2)
         mask[window] |= grown(specks(image[window], mask[window], near, height), 1)
     return mask

@@ -15,7 +15,7 @@ from triglyph.hiding.ringing import wipe_ringing
 from triglyph.hiding.search import thorough_lines
 from triglyph.hiding.spans import Span
 
-END_MARGIN, SIDE_MARGIN, CUT_MARGIN = 0.3, 0.06, 0.06  # in line heights
+END_MARGIN, SIDE_MARGIN, CUT_MARGIN = 0.25, 0.06, 0.06  # in line heights
 LEAST_MARGIN = 2.5  # pixels more, at the ends and sides
 
 
@@ -39,12 +39,12 @@ class Redactor(Hider):
 
     def hide(self, sheet: Sheet) -> Hidden:
         allowed = self._allowed(sheet.pixels.shape)
-        lines, zoomed = thorough_lines(self._detect, sheet.pixels, self.threshold)
+        lines, retried = thorough_lines(self._detect, sheet.pixels, self.threshold)
         covered = polygon_mask((_cover(Span(Band(line.polygon))) for line in lines), allowed.shape)
-        lines += [line for line in zoomed if _adds_a_letter(line.polygon, covered)]
+        lines += [line for line in retried if _adds_a_letter(line.polygon, covered)]
         spans, unread = self._choose(sheet.pixels, [line.polygon for line in lines])
         spans += unread
-        repeats = [Span(Band(line.polygon)) for line in zoomed] if self.match is None else []  # their edges differ
+        repeats = [Span(Band(line.polygon)) for line in retried] if self.match is None else []  # their edges differ
         mask = polygon_mask(map(_cover, spans + repeats), allowed.shape) & allowed
         pixels = sheet.pixels.copy()
         pixels[mask] = 0

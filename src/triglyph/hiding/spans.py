@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from triglyph.bands import Band
-from triglyph.reading.letters import DOUBTFUL, Letter, is_wide, spell
+from triglyph.reading.letters import CLEAR_SPACE, DOUBTFUL, LIKELY_SPACE, Letter, is_wide, spell
 
-_SPACE_CHANCES = (0.02, 0.98)  # with every possible space, and with only the certain ones
+_SPACE_CHANCES = (0.003, CLEAR_SPACE, 0.98)  # from every possible space to only the certain ones
 
 
 class Span(NamedTuple):
@@ -54,12 +54,12 @@ def matching_spans(
 def _spellings(lines: Sequence[Sequence[Letter]], cautious: bool) -> Iterator[Spelling]:
     """Each line as read and without variant forms, such as a full-width @; if cautious, then the looser ways."""
     plain = [[it._replace(character=unicodedata.normalize("NFKC", it.character)) for it in line] for line in lines]
-    rows = [_spelling(index, line, 0.5) for index, line in enumerate(plain)]
-    yield from (_spelling(index, line, 0.5) for index, line in enumerate(lines))
+    rows = [_spelling(index, line) for index, line in enumerate(plain)]
+    yield from (_spelling(index, line) for index, line in enumerate(lines))
     yield from rows
     if cautious:
         yield from (_spelling(index, line, chance) for chance in _SPACE_CHANCES for index, line in enumerate(plain))
-        yield from (_spelling(index, other, 0.5) for index, line in enumerate(plain) for other in _second_guesses(line))
+        yield from (_spelling(index, other) for index, line in enumerate(plain) for other in _second_guesses(line))
         for seam in (" ", ""):
             yield seam.join(text for text, _ in rows), [it for _, places in rows for it in places + [None] * len(seam)]
 
@@ -71,7 +71,7 @@ def _second_guesses(letters: list[Letter]) -> Iterator[list[Letter]]:
         yield [it._replace(character=it.runner_up) if place in changed else it for place, it in enumerate(letters)]
 
 
-def _spelling(index: int, letters: Sequence[Letter], space: float) -> Spelling:
+def _spelling(index: int, letters: Sequence[Letter], space: float = LIKELY_SPACE) -> Spelling:
     text, owners = spell(letters, space)
     return text, [None if character == " " else (index, owner) for character, owner in zip(text, owners, strict=True)]
 
@@ -85,7 +85,7 @@ def _matches(pattern: re.Pattern[str], spelling: Spelling) -> Iterator[set[Place
 def _whole_words(band: Band, letters: Sequence[Letter], is_chosen: list[bool]) -> Iterator[Span]:
     """One misread letter can cut a match short, and the rest of its word must not stay."""
     wide = np.array([is_wide(letter.character) for letter in letters], bool)
-    word = np.cumsum(np.array([letter.space > 0.5 for letter in letters], bool) | wide | np.roll(wide, 1))
+    word = np.cumsum(np.array([letter.space > CLEAR_SPACE for letter in letters], bool) | wide | np.roll(wide, 1))
     for is_hidden, run in groupby(zip(np.isin(word, word[is_chosen]), letters, strict=True), lambda pair: pair[0]):
         if is_hidden:
             places = [place for _, letter in run for place in (letter.start, letter.stop)]

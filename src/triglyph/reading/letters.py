@@ -9,6 +9,8 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
+# The recogniser is shy of spaces: between words, a slight chance of one is more often right than not.
+LIKELY_SPACE, CLEAR_SPACE = 0.03, 0.5
 DOUBTFUL = 0.95  # a letter that is less sure has a runner-up
 _RIGHT_TO_LEFT = "\u0590-\u065f\u066a-\u06ef\u06fa-\u08ff\ufb1d-\ufdff\ufe70-\ufefc"  # but not their digits
 _FORWARD = rf"[^\W_{_RIGHT_TO_LEFT}]"
@@ -65,9 +67,13 @@ def _gap(ink: np.ndarray, before: float, after: float) -> float:
     return first + 0.5 + float(np.median(np.flatnonzero(stretch <= 0.9 * stretch.min() + 0.1 * stretch.max() + 1e-6)))
 
 
-def spell(letters: Sequence[Letter], space: float = 0.5) -> tuple[str, list[int]]:
-    """The text in reading order, with a space wherever its chance passes `space`, and each character's letter."""
-    pieces = [" " * (letter.space > space) + letter.character for letter in letters]
+def spell(letters: Sequence[Letter], space: float = LIKELY_SPACE) -> tuple[str, list[int]]:
+    """The text in reading order, and each character's letter. `space` is the chance that a space must pass."""
+    pieces = [letter.character for letter in letters]
+    for index, (before, letter) in enumerate(pairwise(letters), 1):
+        is_among_words = all(it.isalnum() and not is_wide(it) for it in (before.character, letter.character))
+        if letter.space > (space if is_among_words else max(space, CLEAR_SPACE)):
+            pieces[index] = " " + letter.character
     text, owners = "".join(pieces), [index for index, piece in enumerate(pieces) for _ in piece]
     if not re.search(f"[{_RIGHT_TO_LEFT}]", text):
         return text, owners

@@ -1,4 +1,4 @@
-"""Find what a mask of text has left on a plain ground, where the faintest remnant would show as a ghost."""
+"""Find what a mask of text has left behind. On a smooth ground, the faintest remnant would show as a ghost."""
 
 import cv2
 import numpy as np
@@ -8,6 +8,7 @@ from triglyph.hiding.inpaint import smooth_fill
 
 _VISIBLE = 4  # levels of difference from the ground
 _MOST_CLUTTER = 0.2  # the share of a plain neighbourhood that differs so
+_ROUGHER, _FAR_ROUGHER = 1.5, 6  # than the ground: a rim as a whole, and a lone pixel
 _CELLS = 4  # to a line's height, at which the ground is estimated
 
 
@@ -33,3 +34,20 @@ def specks(pixels: np.ndarray, halo: np.ndarray, near: np.ndarray, height: float
     is_speck = np.arange(count) > 0
     is_speck[labels[marks & ~(near & is_plain)]] = False
     return is_speck[labels]
+
+
+def with_rough_rim(pixels: np.ndarray, halo: np.ndarray, near: np.ndarray, height: float) -> np.ndarray:
+    """Widen a halo while its rim is rougher than the ground, as a thin outline or compression's ripples make it."""
+    grey, side = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY).astype(np.float32), (2 * round(height / 16) + 3,) * 2
+    beyond = grown(near, 3) & ~grown(halo, 2 + height / 16)
+    for _ in range(round(height / 16) + 1):
+        clear = (~halo).astype(np.float32)
+        roughness = np.abs(grey - cv2.blur(grey * clear, side) / (cv2.blur(clear, side) + 1e-4))
+        rim = cv2.dilate(halo.view(np.uint8), np.ones((3, 3), np.uint8)).view(bool) & ~halo
+        if not (rim.any() and beyond.any()):
+            break
+        usual = roughness[beyond].mean()
+        if roughness[rim].mean() <= _ROUGHER * usual + 0.5:
+            break
+        halo = halo | rim | (near & (roughness > _FAR_ROUGHER * usual + 5 * _VISIBLE))
+    return halo
