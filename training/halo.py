@@ -1,4 +1,4 @@
-"""Fit the network that marks every pixel that text has touched. It takes about two minutes.
+"""Fit the network that marks every pixel that text has touched. It takes about a minute.
 
 python -m training.halo --data ../shared/data
 """
@@ -39,7 +39,7 @@ LAYERS = (
     Layer("up2", "join2", 32, 32),
     Layer("head", "up2", 32, 4, (1, 1), padding=(0, 0)),  # a logit for each pixel of a 2×2 cell
 )
-ROWS, COLUMNS, BATCH, STEPS = 56, 80, 20, 4000
+ROWS, COLUMNS, BATCH, STEPS = 56, 80, 16, 2500
 TOUCHED, UNKNOWN = 1, 2
 FAINTEST = 0.05  # coverage that counts as a touch
 
@@ -48,24 +48,24 @@ def _lettering(rng: np.random.Generator) -> np.ndarray:
     """The coverage of a row of text between two others, with a font size of 64."""
     script = pick(rng, SCRIPT_MIX)
     font = pick(rng, font_files(pick(rng, TRAINING_FAMILIES[script])))
-    style = {"tracking": pick(rng, [0, 0, 0.03, 0.2]), "space": 0.3, "weight": pick(rng, [0, 0, 0, 1, 2])}
+    style = {"tracking": pick(rng, [0, 0, 0.03, 0.2]), "space": 0.3, "weight": pick(rng, [0, 0, 0, 1])}
     row = set_line(phrase(rng, script, 8), font, script, upright=False, **style).coverage
     row = np.pad(row, ((int(rng.integers(8, 20)),) * 2, (30, 30)))
     return np.vstack(
-        [np.roll(row, 99, axis=1) * (rng.random() < 0.12), row, np.roll(row, -70, axis=1) * (rng.random() < 0.12)]
+        [np.roll(row, 99, axis=1) * (rng.random() < 0.2), row, np.roll(row, -70, axis=1) * (rng.random() < 0.2)]
     )
 
 
 def _window(rng: np.random.Generator, centre: np.ndarray, scale: float) -> np.ndarray:
     angle = pick(rng, [0, 0, 0, 0, rng.normal(0, 8), rng.uniform(-90, 90)])
     warp = cv2.getRotationMatrix2D(centre.tolist(), angle, scale)
-    warp[:, 2] += np.array([COLUMNS / 2, ROWS / 2]) - centre + rng.normal(0, 7, 2)
+    warp[:, 2] += np.array([COLUMNS / 2, ROWS / 2]) - centre + rng.normal(0, 4, 2)
     return warp
 
 
 def _ground(rng: np.random.Generator, photos: list[np.ndarray]) -> np.ndarray:
     if rng.random() < 0.75:
-        photo, zoom = pick(rng, photos), rng.uniform(0.7, 1.5)
+        photo, zoom = pick(rng, photos), rng.uniform(0.8, 1.7)
         rows, columns = round(ROWS / zoom), round(COLUMNS / zoom)
         top, left = rng.integers(len(photo) - rows), rng.integers(photo.shape[1] - columns)
         return cv2.resize(
@@ -85,11 +85,10 @@ def _apart(rng: np.random.Generator, other: np.ndarray, contrast: float) -> np.n
 
 
 def _drawn(rng: np.random.Generator, letterings: list[np.ndarray], photos: list[np.ndarray]) -> tuple[np.ndarray, ...]:
-    coverage, em = pick(rng, letterings), rng.uniform(17, 44)
+    coverage, em = pick(rng, letterings), rng.uniform(17, 42)
     warp = _window(rng, np.array([rng.uniform(0.1, 0.9), 0.5]) * coverage.shape[::-1], 2 * em / 64)
     letters = body = cv2.warpAffine(coverage, warp + [[0, 0, COLUMNS / 2], [0, 0, ROWS / 2]], (2 * COLUMNS, 2 * ROWS))
-    grounds = [_ground(rng, photos) for _ in range(pick(rng, [1, 1, 3]))]  # busy ones teach more
-    image = max(grounds, key=lambda ground: cv2.norm(ground[2:], ground[:-2], cv2.NORM_L1)).astype(np.float32)
+    image = _ground(rng, photos).astype(np.float32)
     behind = np.array(cv2.mean(image[ROWS // 3 : -ROWS // 3])[:3])
     layers = [(letters, _apart(rng, behind, 60))]
     if rng.random() < 0.4:
@@ -141,7 +140,7 @@ def train(data: Path, checkpoint: Path, steps: int = STEPS) -> None:
     torch.set_num_threads(1)
     torch.manual_seed(0)
     photos = [read_image(item.path) for item in read_set(data / "train" / "textless")]
-    letterings, real = [_lettering(rng) for _ in range(1500)], list(_photographed(data / "train" / "strokes", rng))
+    letterings, real = [_lettering(rng) for _ in range(900)], list(_photographed(data / "train" / "strokes", rng))
 
     def batch(rng: np.random.Generator) -> list[np.ndarray]:
         samples = [_drawn(rng, letterings, photos) for _ in range(BATCH - 2)] + [pick(rng, real) for _ in range(2)]
