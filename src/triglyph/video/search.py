@@ -113,7 +113,7 @@ class Search:
         return self._is_usual_place(change.strokes) or any(overlap(change.strokes, box) for box in known)
 
     def _deserves_retry(self, change: Change, found: Sequence[Window], frame: Frame) -> bool:
-        """Whether strokes that the detector passed over, wholly or in part, have the size and the place of a subtitle."""
+        """Whether strokes that the detector passed over, wholly or in part, have a subtitle's size and place."""
         box, height = change.strokes, sides(change.strokes)[1]
         if not (change.is_light and _SMALLEST_GLYPH < height / min(frame.size) < _LARGEST_GLYPH):
             return False

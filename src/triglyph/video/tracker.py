@@ -119,9 +119,11 @@ class Tracker:
     def _look(self, frame: Frame) -> None:
         earlier, self._last_look = self._last_look, frame
         followed = [track for track in self.tracks if track.is_open]
+        deep = self._recent[max(len(self._recent) - 1 - _DEEP, 0)]
         for track in followed:
             if not track.outlasted_picture and track.start <= earlier.start < track.start + LONGEST_SUBTITLE:
-                track.outlasted_picture = outlasts_picture(track.probes, track.view.box, earlier, frame)
+                since = deep if track.start <= deep.start else earlier  # a slow pan takes some frames to show
+                track.outlasted_picture = outlasts_picture(track.probes, track.view.box, since, frame)
         resting, changes = [track.view.box for track in followed if frame.start < track.rests_until], []
         for change in self._watcher.changes(frame):
             if any(overlap(change.strokes, box) and area(change.strokes) < 2 * area(box) for box in resting):
