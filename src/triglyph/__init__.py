@@ -1,7 +1,11 @@
 """Find text in images: lines, words, characters and a mask of the strokes."""
 
 import importlib
+import os
 from typing import TYPE_CHECKING
+
+# ONNX Runtime reports to Microsoft unless this is set before it is first imported.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 if TYPE_CHECKING:
     from triglyph.adaptation.run import train as train

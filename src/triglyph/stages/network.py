@@ -3,6 +3,8 @@
 import numpy as np
 import onnxruntime
 
+onnxruntime.disable_telemetry_events()  # in case the program imported it before `triglyph` could turn them off
+
 
 def open_session(graph: bytes) -> onnxruntime.InferenceSession:
     """A session that works on its caller's thread alone; threads share it and split the work between them."""
