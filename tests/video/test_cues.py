@@ -73,6 +73,13 @@ def test_a_fade_gives_one_cue(tmp_path, fade):
     assert 5 <= first <= 10 and 40 <= stop <= 45
 
 
+def test_white_text_on_a_white_drawing_keeps_its_times(tmp_path):
+    drawing = np.full((*SIZE[::-1], 3), 255, np.uint8)
+    drawing[:, np.arange(SIZE[0]) % 30 < 4] = 40
+    clip = render(tmp_path / "clip.mp4", [Caption("Yes, of course", 8, 20, height=0.09)], 28, lambda _: drawing)
+    assert spans(cues_of(clip)) == [(8, 20)]
+
+
 def test_shortest_finds_a_flash(tmp_path):
     clip = render(tmp_path / "clip.mp4", [Caption("Look closely", 8, 10)], 20)
     assert spans(cues_of(clip, shortest=2 / RATE)) == [(8, 10)]

@@ -37,7 +37,9 @@ class Loss(NamedTuple):
 
     @property
     def is_gone(self) -> bool:
-        return self.share > _GONE or int(np.count_nonzero(self.has_contrast)) < _GONE * len(self.is_lost)
+        share, contrasting = self.share, int(np.count_nonzero(self.has_contrast)) / len(self.is_lost)
+        # White text that leaves a white ground changes little of its ink, but takes its outline with it.
+        return share > _GONE or contrasting < _GONE or (share > 0.04 and contrasting < 0.55)
 
 
 class Probes:

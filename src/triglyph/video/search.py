@@ -119,7 +119,9 @@ class Search:
             return False
         if on_it := [other for other in found if overlap(box, other) > 0.3 and sides(other)[1] < 2.5 * height]:
             left, top, right, bottom = union(*on_it)
-            if height > 1.1 * (bottom - top) or max(left - box[0], box[2] - right) < 0.5 * height:
+            lacks_an_end = height <= 1.1 * (bottom - top) and max(left - box[0], box[2] - right) >= 0.5 * height
+            is_part_of_a_character = sides(box)[0] < 1.2 * height and 0.6 * height < bottom - top < 0.85 * height
+            if not (lacks_an_end or is_part_of_a_character):
                 return False
         return self._is_usual_place(box)
 
