@@ -113,7 +113,7 @@ def fit(samples: list[Sample]) -> dict[str, np.ndarray]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, required=True)
+    parser.add_argument("--data", type=Path, default=Path("../shared/data"))
     train, network, rng = parser.parse_args().data / "train", Network(bundled_model()), np.random.default_rng(0)
     photos = sorted((train / "textless" / "images").iterdir())
     samples = [*drawn_samples(network, photos, rng), *real_samples(network, train, rng)]

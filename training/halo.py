@@ -1,4 +1,4 @@
-"""Fit the network that marks every pixel that text has touched. It takes about a minute.
+"""Fit the network that marks every pixel that text has touched. It takes about five minutes.
 
 python -m training.halo --data ../shared/data
 """
@@ -39,7 +39,7 @@ LAYERS = (
     Layer("up2", "join2", 32, 32),
     Layer("head", "up2", 32, 4, (1, 1), padding=(0, 0)),  # a logit for each pixel of a 2×2 cell
 )
-ROWS, COLUMNS, BATCH, STEPS = 56, 80, 16, 2500
+ROWS, COLUMNS, BATCH, STEPS = 56, 80, 16, 12_000
 TOUCHED, UNKNOWN = 1, 2
 FAINTEST = 0.05  # coverage that counts as a touch
 
@@ -160,7 +160,7 @@ def train(data: Path, checkpoint: Path, steps: int = STEPS) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, required=True)
+    parser.add_argument("--data", type=Path, default=Path("../shared/data"))
     with tempfile.TemporaryDirectory() as folder:
         train(parser.parse_args().data, Path(folder, "halo.pt"))
 

@@ -14,19 +14,28 @@ from training import sources
 from training.network import Network, fit
 from triglyph.learning.crops import vary_look
 from triglyph.learning.layers import INSPECTOR
-from triglyph.learning.strip_targets import NO, UNKNOWN, YES, find_pieces, space_target, text_target
+from triglyph.learning.strip_targets import (
+    FULL_INK,
+    NO,
+    NO_MASK,
+    UNKNOWN,
+    YES,
+    find_pieces,
+    ink_target,
+    space_target,
+    text_target,
+)
 from triglyph.learning.targets import Example
 from triglyph.stages.columns import Areas
 from triglyph.stages.locate import locate
-from triglyph.stages.maps import INSPECTOR_INK, INSPECTOR_STRIDE, STRIP_ROWS, VERDICT_ROW, Verdicts
+from triglyph.stages.maps import INSPECTOR_INK, INSPECTOR_STRIDE, VERDICT_ROW, Verdicts
 from triglyph.stages.strips import Strips, straighten
 
 COLUMNS, BATCH = 128, 64
 MIX = {"curved": 0.18, "bilingual": 0.1, "scene": 0.02, "strokes": 0.07, "web": 0.05, "forms": 0.06, "textless": 0.02}
 MIX |= {"mistakes": 0.1, "synthetic": 0.4}
-# (columns, rows, 3) pixels, (columns, verdicts) targets, and (columns, rows) ink from 0 to 254, or NO_MASK.
+# (columns, rows, 3) pixels, (columns, verdicts) targets, and (columns, rows) ink targets.
 Atlas = tuple[np.ndarray, np.ndarray, np.ndarray]
-NO_MASK = 255
 
 
 def _body_target(labels: list[dict], strips: Strips) -> np.ndarray:
@@ -75,14 +84,6 @@ def _direction_target(labels: list[dict], strips: Strips, text: np.ndarray) -> n
     return target
 
 
-def _ink_target(example: Example, areas: Areas, text: np.ndarray) -> np.ndarray:
-    if example.mask is None:
-        return np.full((len(text), STRIP_ROWS), NO_MASK, np.uint8)
-    shades = np.dstack([example.mask == 255, example.mask == 128, example.mask == 0]).astype(np.uint8) * 254
-    ink, unknown, _ = straighten(shades, areas).pixels.T
-    return np.where((unknown > 0) | (text == UNKNOWN)[:, None], NO_MASK, ink).astype(np.uint8)
-
-
 def _shaken(rng: np.random.Generator, areas: Areas) -> Areas:
     """The locator's bands fit its own training pictures better than they will fit new ones."""
     shift, growth = (np.repeat(rng.normal(0, spread, len(areas)), areas.last_rung + 1) for spread in (0.05, 0.11))
@@ -102,7 +103,7 @@ def _inspect(
         text = text_target(example, strips.centre, strips.down)
         space = space_target(example, strips) if source != "bilingual" else np.full_like(text, UNKNOWN)
         targets = Verdicts(text, _body_target(labels, strips), space, _direction_target(labels, strips, text))
-        yield strips.pixels.transpose(1, 0, 2), np.column_stack(targets), _ink_target(example, areas, text)
+        yield strips.pixels.transpose(1, 0, 2), np.column_stack(targets), ink_target(example.mask, areas, text)
 
 
 def _mistakes(rng: np.random.Generator, locator: InferenceSession, example: Example) -> Iterator[Atlas]:
@@ -172,7 +173,7 @@ def fit_inspector(atlases: dict[str, Atlas], work: Path, steps: int, seed: int) 
         ink = ink[has_mask].reshape(1, -1, 1)
         losses = (
             _entropy(logits, (verdicts == YES).float(), verdicts != UNKNOWN),
-            _entropy(ink_logits, ink / 254, ink != NO_MASK),
+            _entropy(ink_logits, ink / FULL_INK, ink != NO_MASK),
         )
         return importance * torch.cat(losses)
 

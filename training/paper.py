@@ -13,16 +13,14 @@ import numpy as np
 import triglyph
 from triglyph.formats.images import read_image
 from triglyph.formats.labels import read_set
-from triglyph.formats.masks import INK, read_mask
-from triglyph.formats.masks import UNKNOWN as UNKNOWN_INK
+from triglyph.formats.masks import read_mask
 from triglyph.labelled import Region
 from triglyph.learning.fitting import fit_mixture
-from triglyph.learning.strip_targets import NO, UNKNOWN, YES
+from triglyph.learning.samples import label_by_ink
+from triglyph.learning.strip_targets import NO, YES
 from triglyph.model import Model, Parts, Scorer
 from triglyph.pipeline import Pipeline, Trace
-from triglyph.stages.columns import Components, count_up
 from triglyph.stages.features import measure
-from triglyph.stages.graphs import group_sums
 from triglyph.stages.probability import Mixture
 
 PARTS = Parts(locator="edge-clusters", components="closings", neighbors="voronoi", lines="chains")
@@ -45,19 +43,6 @@ def traced(pipeline: Pipeline, folder: Path) -> Iterator[Picture]:
             raise SystemExit(f"{image.path} has no stroke mask")
         trace, truth = pipeline.trace(read_image(image.path)), read_mask(image.mask_path)
         yield Picture(trace, image.regions, truth, *label_by_ink(trace.candidates.components, truth))
-
-
-def label_by_ink(components: Components, truth: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """YES, NO or UNKNOWN for each component and for each blob, by what most of its ink lies on in the true mask."""
-    holder, blob = components.members.T
-    row, start, stop, owner = components.runs
-    run, step = count_up(stop - start)
-    under = truth[row[run], start[run] + step]
-    verdicts = np.select([under == INK, under == UNKNOWN_INK], [YES, UNKNOWN], NO)
-    kinds = np.array([UNKNOWN, NO, YES])  # a candidate without ink is neither
-    of_blobs = np.column_stack([np.bincount(owner[run], verdicts == kind, blob.max(initial=-1) + 1) for kind in kinds])
-    of_components = group_sums(holder, of_blobs[blob], len(components))
-    return kinds[of_components.argmax(axis=1)], kinds[of_blobs.argmax(axis=1)]
 
 
 def labelled_triples(picture: Picture, features: Sequence[str] = FEATURES) -> tuple[np.ndarray, np.ndarray]:

@@ -8,7 +8,7 @@ from triglyph.adaptation import inspector, locator
 from triglyph.adaptation.convolutions import backward, forward, to_matrices, to_weights
 from triglyph.learning.export import read_weights
 from triglyph.learning.layers import INSPECTOR, LOCATOR
-from triglyph.learning.strip_targets import UNKNOWN, YES
+from triglyph.learning.strip_targets import FULL_INK, NO_MASK, UNKNOWN, YES
 from triglyph.learning.targets import Targets
 from triglyph.stages import maps, network
 
@@ -103,3 +103,11 @@ def test_the_inspectors_slope_is_that_of_its_loss(seed):
     answer, direction = rng.normal(0, 2, (2, *before.shape))
     expected = slope_along(loss, answer, direction)
     assert (inspector.loss_slope(text, before, answer) * direction).sum() == pytest.approx(expected, abs=1e-6)
+
+
+def test_a_masks_ink_replaces_only_its_own_pixels_first_chance():
+    before, ink = np.full((1, 6, 2, 32), 0.5, np.float32), np.full((1, 8, 24), NO_MASK, np.uint8)
+    ink[0, 5, 14] = FULL_INK  # column 1 and row 2 of its cell
+    inspector.teach_ink(before, ink)
+    assert np.argwhere(before != 0.5).tolist() == [[0, 3, 1, 2 * 4 + 1]]
+    assert before.max() == 1

@@ -8,8 +8,9 @@ import pytest
 from PIL import Image, ImageDraw, ImageFont
 
 from benchmarks import paper_table
-from training.paper import FEATURES, label_by_ink, train
+from training.paper import FEATURES, train
 from triglyph import Detector
+from triglyph.learning.samples import label_by_ink
 from triglyph.learning.strip_targets import NO, UNKNOWN, YES
 from triglyph.stages.closings import close_binary
 

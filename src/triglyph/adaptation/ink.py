@@ -1,4 +1,4 @@
-"""Guess the stroke mask of a picture that has only polygons, and label components by a mask."""
+"""Guess the stroke mask of a picture that has only polygons."""
 
 from collections.abc import Sequence
 
@@ -7,8 +7,6 @@ import numpy as np
 
 from triglyph.formats.masks import INK, UNKNOWN
 from triglyph.labelled import Region
-from triglyph.learning import strip_targets
-from triglyph.stages.columns import Components, count_up
 
 _SURROUND = 3  # px beyond a polygon that show what its ground is like
 _LIGHTING_REACH = 1.0  # in text heights
@@ -42,15 +40,3 @@ def guess_mask(image: np.ndarray, regions: Sequence[Region]) -> np.ndarray:
         ink_is_light = is_light[inside].mean() > is_light[around].mean() if around.any() else is_light.mean() < 0.5
         mask[window][inside] = INK * (is_light == ink_is_light)[inside]
     return mask
-
-
-def label_by_mask(components: Components, mask: np.ndarray) -> np.ndarray:
-    """NO, YES or UNKNOWN for each component, by what most of its pixels lie on."""
-    (row, start, stop, owner), (holder, blob) = components.runs, components.members.T
-    run, step = count_up(stop - start)
-    under, blobs = mask[row[run], start[run] + step], blob.max(initial=-1) + 1
-    tallies = [
-        np.bincount(holder, np.bincount(owner[run], under == shade, blobs)[blob], len(components))
-        for shade in (UNKNOWN, 0, INK)
-    ]
-    return np.array([strip_targets.UNKNOWN, strip_targets.NO, strip_targets.YES])[np.argmax(tallies, axis=0)]

@@ -1,4 +1,4 @@
-"""Tune the inspector's verdict on what is text. Labels say nothing of its other answers, so those are held still."""
+"""Tune the inspector's verdict on what is text, and its ink where there are masks. The rest is held still."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -11,7 +11,7 @@ from triglyph.adaptation.pictures import Picture, some_areas, vary_view
 from triglyph.adaptation.work import Work
 from triglyph.learning.crops import vary_look
 from triglyph.learning.layers import INSPECTOR
-from triglyph.learning.strip_targets import UNKNOWN, YES, text_target
+from triglyph.learning.strip_targets import FULL_INK, NO_MASK, UNKNOWN, YES, ink_target, text_target
 from triglyph.stages import maps, network
 from triglyph.stages.locate import locate
 from triglyph.stages.strips import straighten
@@ -37,14 +37,25 @@ def loss_slope(text: np.ndarray, before: np.ndarray, answer: np.ndarray) -> np.n
 
 def _strips(
     locators: Sequence[InferenceSession], rng: np.random.Generator, picture: Picture
-) -> list[tuple[np.ndarray, np.ndarray]]:
-    example, found = vary_view(rng, picture.example), []
+) -> list[tuple[np.ndarray, np.ndarray, np.ndarray]]:
+    """Pixels, and targets for text and ink. A varied view has no mask, so a true mask is kept for half the time."""
+    keeps_mask = not picture.mask_is_guessed and rng.random() < 0.5
+    example, found = picture.example if keeps_mask else vary_view(rng, picture.example), []
     for locator in locators:
-        areas = locate(example.image, locator)
-        if len(areas):
-            strips = straighten(example.image, some_areas(rng, areas))
-            found.append((strips.pixels, text_target(example, strips.centre, strips.down)))
+        if len(areas := locate(example.image, locator)):
+            areas = some_areas(rng, areas)
+            strips = straighten(example.image, areas)
+            text = text_target(example, strips.centre, strips.down)
+            found.append((strips.pixels, text, ink_target(example.mask, areas, text)))
     return found
+
+
+def teach_ink(before: np.ndarray, ink: np.ndarray) -> None:
+    """Replace the first chances of ink by the (batch, columns, rows) targets, where a mask gave any."""
+    side = maps.INSPECTOR_STRIDE
+    cells = ink.reshape(len(ink), -1, side, maps.STRIP_ROWS // side, side).transpose(0, 3, 1, 4, 2)
+    cells = cells.reshape(*before.shape[:3], maps.INSPECTOR_INK)
+    np.copyto(before[..., : maps.INSPECTOR_INK], cells / FULL_INK, where=cells != NO_MASK)
 
 
 def tune_inspector(
@@ -57,15 +68,17 @@ def tune_inspector(
     views = [pictures[index % len(pictures)] for index in range(max(round(min(effort, 4) * VIEWS), 2))]
     gathered = work.each("Cutting strips", partial(_strips, [network.open_session(it) for it in locators]), views)
     found = [strips for view in gathered for strips in view]
-    if not any((text == YES).any() for _, text in found):
+    if not any((text == YES).any() for _, text, _ in found):
         return [start] * len(BLENDS)
-    pixels, text = np.concatenate([it[0] for it in found], axis=1), np.concatenate([it[1] for it in found])
+    pixels = np.concatenate([it[0] for it in found], axis=1)
+    text, ink = (np.concatenate([it[part] for it in found]) for part in (1, 2))
     session = network.open_session(start)
 
     def draw(rng: np.random.Generator) -> Batch:
         columns = (rng.integers(len(text), size=(WINDOWS, 1)) + np.arange(COLUMNS)) % len(text)
         windows = np.stack([vary_look(rng, pixels.take(window, axis=1), 0.1) for window in columns])
         before = maps.CHANCE[np.stack([network.run(session, window) for window in windows])]
+        teach_ink(before, ink[columns])
         return Batch(windows, partial(loss_slope, text[columns], before))
 
     return tune(work, "inspector", INSPECTOR, start, draw, steps=max(round(effort * STEPS), 1), rate=RATE)

@@ -24,14 +24,14 @@ def _word(rng: np.random.Generator) -> str:
 
 def _with_words(rng: np.random.Generator, picture: Picture) -> Picture:
     example = picture.example
-    image, ink = Image.fromarray(example.image), Image.fromarray(np.asarray(example.mask))
+    image = Image.fromarray(example.image)
     taken = [shapely.multipoints(points.reshape(-1, 2)).convex_hull for points in example.words + example.ignored]
     regions = []
     for _ in range(ATTEMPTS):
         size, (x, y) = np.exp(rng.uniform(2.4, 4.7)) / picture.scale, rng.integers(0, image.size)
         style = {"font": ImageFont.load_default(size), "stroke_width": round(size * rng.uniform(0, 0.05))}
         word = _word(rng)
-        left, top, right, bottom = ImageDraw.Draw(ink).textbbox((x, y), word, **style)
+        left, top, right, bottom = ImageDraw.Draw(image).textbbox((x, y), word, **style)
         room = shapely.box(left, top, right, bottom).buffer(0.4 * size)
         if right > image.width or bottom > image.height or shapely.intersects(room, taken).any():
             continue
@@ -42,12 +42,11 @@ def _with_words(rng: np.random.Generator, picture: Picture) -> Picture:
             ground = example.image[y, x]
         colour = rng.integers(0, 90, 3) + 166 * (ground.mean() < 128)
         ImageDraw.Draw(image).text((x, y), word, tuple(colour.tolist()), **style)
-        ImageDraw.Draw(ink).text((x, y), word, 255, **style)
         taken.append(room)
         regions.append(Region(box_corners(left, top, right, bottom), word))
     drawn = make_example(np.asarray(image), regions)
     pieces, trims = np.concatenate([example.pieces, drawn.pieces]), np.concatenate([example.trims, drawn.trims])
-    joined = Example(drawn.image, np.asarray(ink), drawn.words, pieces, trims, example.ignored + drawn.ignored)
+    joined = Example(drawn.image, None, drawn.words, pieces, trims, example.ignored + drawn.ignored)
     return replace(picture, example=joined)
 
 

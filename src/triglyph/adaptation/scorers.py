@@ -6,11 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from triglyph.adaptation.ink import label_by_mask
 from triglyph.adaptation.pictures import Picture, some_areas, vary_view
 from triglyph.adaptation.work import Work
 from triglyph.learning.fitting import fit_mixture
-from triglyph.learning.samples import label_along_bands
+from triglyph.learning.samples import label_along_bands, label_by_ink
 from triglyph.learning.strip_targets import UNKNOWN, YES
 from triglyph.learning.targets import Example
 from triglyph.model import Model, Scorer
@@ -56,7 +55,7 @@ def _find_rows(rng: np.random.Generator, pipeline: Pipeline, example: Example) -
         truth = label_along_bands(example, candidates)
     else:
         candidates = pipeline.candidates(example.image, areas)
-        truth = label_by_mask(candidates.components, example.mask)
+        truth = label_by_ink(candidates.components, example.mask)[0]
     scored = ((model.triple, candidates.triples), (model.short, candidates.loners))
     return [_labelled_rows(rng, scorer, candidates.components, truth, groups) for scorer, groups in scored]
 

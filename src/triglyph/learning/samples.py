@@ -1,16 +1,20 @@
-"""Label a pipeline's candidates from a picture's regions, and fit its scorers to them."""
+"""Label a pipeline's candidates from a picture's regions or mask, and fit its scorers to them."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from triglyph.formats.masks import INK
+from triglyph.formats.masks import UNKNOWN as UNKNOWN_INK
 from triglyph.learning.fitting import fit_mixture
-from triglyph.learning.strip_targets import UNKNOWN, YES, text_target
+from triglyph.learning.strip_targets import NO, UNKNOWN, YES, text_target
 from triglyph.learning.targets import Example
 from triglyph.model import Scorer
 from triglyph.pipeline import Candidates
+from triglyph.stages.columns import Components, count_up
 from triglyph.stages.features import measure
+from triglyph.stages.graphs import group_sums
 from triglyph.stages.maps import STRIP_TEXT_ROWS
 from triglyph.stages.probability import Mixture
 
@@ -29,6 +33,19 @@ def label_along_bands(example: Example, candidates: Candidates) -> np.ndarray:
     along = (components.evidence["first"] + components.evidence["last"]) / 2
     centre, below = areas.point(components.area, along, np.array([[0], [1 / STRIP_TEXT_ROWS]]))
     return text_target(example, centre, below - centre)
+
+
+def label_by_ink(components: Components, truth: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """YES, NO or UNKNOWN for each component and for each blob, by what most of its ink lies on in the true mask."""
+    holder, blob = components.members.T
+    row, start, stop, owner = components.runs
+    run, step = count_up(stop - start)
+    under = truth[row[run], start[run] + step]
+    verdicts = np.select([under == INK, under == UNKNOWN_INK], [YES, UNKNOWN], NO)
+    kinds = np.array([UNKNOWN, NO, YES])  # a candidate without ink is neither
+    of_blobs = np.column_stack([np.bincount(owner[run], verdicts == kind, blob.max(initial=-1) + 1) for kind in kinds])
+    of_components = group_sums(holder, of_blobs[blob], len(components))
+    return kinds[of_components.argmax(axis=1)], kinds[of_blobs.argmax(axis=1)]
 
 
 def fit_scorer(

@@ -3,13 +3,16 @@
 import cv2
 import numpy as np
 
+from triglyph.formats import masks
 from triglyph.learning.bands import band_height
 from triglyph.learning.targets import Example
+from triglyph.stages.columns import Areas
 from triglyph.stages.kernel import kernel
-from triglyph.stages.maps import STRIP_TEXT_ROWS
-from triglyph.stages.strips import Strips
+from triglyph.stages.maps import STRIP_ROWS, STRIP_TEXT_ROWS
+from triglyph.stages.strips import Strips, straighten
 
 NO, YES, UNKNOWN = 0, 1, 2
+FULL_INK, NO_MASK = 254, 255
 _WORST_HEIGHT_RATIO = 2.2
 
 
@@ -55,6 +58,15 @@ def text_target(example: Example, centre: np.ndarray, down: np.ndarray) -> np.nd
     found, touches = find_pieces(example.pieces, centre, down)
     doubtful = touches | _in_polygons(centre, example.ignored, example.image.shape)
     return np.where(found >= 0, YES, np.where(doubtful, UNKNOWN, NO)).astype(np.uint8)
+
+
+def ink_target(mask: np.ndarray | None, areas: Areas, text: np.ndarray) -> np.ndarray:
+    """(columns, rows): each pixel's ink from 0 to FULL_INK, or NO_MASK. `text` is the columns' `text_target`."""
+    if mask is None:
+        return np.full((len(text), STRIP_ROWS), NO_MASK, np.uint8)
+    shades = np.dstack([mask == masks.INK, mask == masks.UNKNOWN, mask == 0]).astype(np.uint8) * FULL_INK
+    ink, unknown, _ = straighten(shades, areas).pixels.T
+    return np.where((unknown > 0) | (text == UNKNOWN)[:, None], NO_MASK, ink).astype(np.uint8)
 
 
 def space_target(example: Example, strips: Strips) -> np.ndarray:

@@ -14,6 +14,7 @@ WORD_MARGIN, WORD_REACH = 0.04, 0.42
 STRAY_REACH = 0.66
 # Logits. An end character, such as an icon, is left out when it is this far below its line's mean, and below END_TEXT.
 END_DROP, END_TEXT = 2.0, -1.5
+MOST_TRIMMED = 2  # characters at either end
 SPACE_LOGIT = -0.3
 
 
@@ -45,26 +46,23 @@ def _with_margin(areas: Areas, area: np.ndarray, extents: np.ndarray, margin: fl
     )
 
 
-def _accept(
-    areas: Areas, components: Components, scores: np.ndarray, threshold: float
-) -> tuple[np.ndarray, np.ndarray]:
-    """The characters of the areas whose mean score passes, less the doubtful ones at their ends; and those means."""
-    area = components.area
-    means = np.bincount(area, scores) / np.bincount(area)
-    index, starts = np.arange(len(area)), np.flatnonzero(np.diff(area, prepend=-1))
-    certainty = (components.evidence["area_text"] + components.evidence["core"])[starts]
-    kept, is_sound = (
-        settle(areas, means > threshold, certainty),
-        components.evidence["text"] > np.minimum(components.evidence["area_text"] - END_DROP, END_TEXT),
-    )
-    first = np.minimum.reduceat(np.where(is_sound, index, len(area)), starts)
-    last = np.maximum.reduceat(np.where(is_sound, index, -1), starts)
-    return kept[area] & (index >= first[area]) & (index <= last[area]), means
+def _accept(areas: Areas, components: Components, scores: Scores, threshold: float) -> tuple[np.ndarray, np.ndarray]:
+    """The characters of the areas whose mean score passes, less doubtful ones at their ends; and those means."""
+    area, text, area_text = components.area, components.evidence["text"], components.evidence["area_text"]
+    counts = np.bincount(area)
+    means, place = np.bincount(area, scores.of_components) / counts, count_up(counts)[1]
+    starts = np.flatnonzero(place == 0)
+    kept = settle(areas, means > threshold, (area_text + components.evidence["core"])[starts])
+    is_inner = np.minimum(place, counts[area] - 1 - place) >= MOST_TRIMMED
+    is_sound = is_inner | (text > np.minimum(area_text - END_DROP, END_TEXT))
+    first = np.minimum.reduceat(np.where(is_sound, place, len(area)), starts)
+    last = np.maximum.reduceat(np.where(is_sound, place, -1), starts)
+    return kept[area] & (place >= first[area]) & (place <= last[area]), means
 
 
 def band_lines(areas: Areas, components: Components, scores: Scores, threshold: float) -> tuple[list[Line], np.ndarray]:
     """The lines, and a flag for each component that is in one."""
-    accepted, line_scores = _accept(areas, components, scores.of_components, threshold)
+    accepted, line_scores = _accept(areas, components, scores, threshold)
     if not accepted.any():
         return [], accepted
     area, evidence, corners = components.area[accepted], components.evidence, components.corners[accepted]

@@ -19,7 +19,7 @@ from triglyph.stages.strips import straighten
 
 HOPELESS_TEXT = -2.5  # an area whose every character has a lower logit is not worth binarising
 FARTHEST_BLOB = 0.56  # from the band's middle, in its heights; beyond lies the next row
-FAINTEST_BLOB = -2.0  # mean logit of the ink map
+FAINTEST_BLOB, FAINTEST_LETTER = -2.0, -3.5  # mean logit of the ink map
 SMALLEST_BLOB, SMALLEST_DOUBTFUL_BLOB = 0.4, 1.5  # in the strip's pixels; a full stop has about 4
 _OVERHANG = 0.35  # how far a blob may lean out of its cell, in cell widths, and stay whole
 
@@ -110,7 +110,10 @@ def _share_out(
     count = 0
     for index in range(len(runs)):
         run, blob = runs[index], blobs[blob_of[index]]
-        if abs(blob.y) > FARTHEST_BLOB * blob.pixels or blob.logit < FAINTEST_BLOB * blob.pixels:
+        # Hairlines are faint in the ink map, so a blob that is shaped like a letter of the line is asked for less.
+        is_letter = blob.top > -FARTHEST_BLOB and blob.bottom < FARTHEST_BLOB and blob.bottom - blob.top > 0.4
+        faintest = FAINTEST_LETTER if is_letter else FAINTEST_BLOB
+        if abs(blob.y) > FARTHEST_BLOB * blob.pixels or blob.logit < faintest * blob.pixels:
             continue
         size = blob.pixels * (run.column_step**2 + (STRIP_TEXT_ROWS * run.across_step) ** 2)
         if size < (SMALLEST_BLOB if blob.logit > 0 else SMALLEST_DOUBTFUL_BLOB):

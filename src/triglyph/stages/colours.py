@@ -13,7 +13,7 @@ from triglyph.stages.maps import BLOCK, CHANCE, STRIP_ROWS
 from triglyph.stages.strips import Strips
 
 PALETTE = np.dtype([("axis", np.float32, 3), ("offset", np.float32), ("contrast", np.float32)])
-DECAY = 0.6  # of a block's influence on the next
+DECAY = 0.72  # of a block's influence on the next
 _WEIGHT = np.minimum(0.1 + 10 * CHANCE, 1)
 _EDGE_ROWS = 3
 # The weighted sums of a regression: of 1, the ink's share s, s², the three colours, and each of them times s.

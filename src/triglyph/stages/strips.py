@@ -29,6 +29,29 @@ def _lanes(colours: np.ndarray, index: int) -> int:
     return (packed | packed << 24) & 0xFF00FF00FF
 
 
+@inner
+def _interpolate(colours: np.ndarray, size: tuple[int, int], x: int, y: int) -> int:
+    """256 times the lanes at a place."""
+    (height, width), x, y = size, max(x - 8, 0), max(y - 8, 0)
+    left, right, rightward = x >> 4, min((x >> 4) + 1, width - 1), x & 15
+    top, bottom, downward = (y >> 4) * width, min((y >> 4) + 1, height - 1) * width, y & 15
+    upper = _lanes(colours, top + left) * (16 - rightward) + _lanes(colours, top + right) * rightward
+    lower = _lanes(colours, bottom + left) * (16 - rightward) + _lanes(colours, bottom + right) * rightward
+    return upper * (16 - downward) + lower * downward
+
+
+@inner
+def _average(colours: np.ndarray, size: tuple[int, int], x: int, y: int, side: int, taps: int) -> int:
+    """256 times the mean lanes of a square. `taps` to a side is 2 or 4."""
+    (height, width), total, spacing = size, 0, side >> (taps >> 1)
+    x, y = x - ((side - spacing) >> 1), y - ((side - spacing) >> 1)
+    for down in range(taps):
+        first = min(max((y + down * spacing) >> 4, 0), height - 1) * width
+        for across in range(taps):
+            total += _lanes(colours, first + min(max((x + across * spacing) >> 4, 0), width - 1))
+    return total << (8 - taps)
+
+
 @kernel
 def _sample(
     colours: np.ndarray, size: tuple[int, int], fill: int, centre: np.ndarray, down: np.ndarray, pixels: np.ndarray
@@ -39,18 +62,14 @@ def _sample(
         down_x, down_y = 16 * down[column, 0], 16 * down[column, 1]
         top_x = 16 * centre[column, 0] - (STRIP_ROWS - 1) / 2 * down_x + 0.5
         top_y = 16 * centre[column, 1] - (STRIP_ROWS - 1) / 2 * down_y + 0.5
-        # Four taps: next to each other for small text, and spread over the strip's pixel for large.
-        spread = max(int(np.sqrt(down_x**2 + down_y**2) / 32 + 0.5), 1)
+        # Small text is interpolated. Large text is averaged over a square of taps, or its hairlines would break up.
+        step = int(np.sqrt(down_x**2 + down_y**2))
+        taps = 0 if step < 28 else 2 if step < 64 else 4
         for row in range(STRIP_ROWS):
             x, y, mixed = int(top_x + row * down_x), int(top_y + row * down_y), fill << 8
             if 0 <= x < 16 * width and 0 <= y < 16 * height:
-                x, y = max(x - 8 * spread, 0), max(y - 8 * spread, 0)
-                rightward, downward = (x & 15, y & 15) if spread == 1 else (8, 8)
-                left, right = x >> 4, min((x >> 4) + spread, width - 1)
-                top, bottom = (y >> 4) * width, min((y >> 4) + spread, height - 1) * width
-                upper = _lanes(colours, top + left) * (16 - rightward) + _lanes(colours, top + right) * rightward
-                lower = _lanes(colours, bottom + left) * (16 - rightward) + _lanes(colours, bottom + right) * rightward
-                mixed = upper * (16 - downward) + lower * downward + 0x8000800080
+                mixed = _average(colours, size, x, y, step, taps) if taps else _interpolate(colours, size, x, y)
+                mixed += 0x8000800080
             pixel = pixels[row, column]
             pixel[0], pixel[1], pixel[2] = mixed >> 8, mixed >> 40, mixed >> 24
 

@@ -1,0 +1,52 @@
+"""Join level bands that continue each other. A faint or flat character, such as 一, can break a line's core."""
+
+import numpy as np
+
+from triglyph.stages.columns import Areas, count_up, join_areas
+from triglyph.stages.graphs import connected_groups
+
+# In text heights.
+WIDEST_GAP, DEEPEST_OVERLAP, LARGEST_STEP = 1.2, 0.9, 0.22
+SHORTEST_ANCHOR = 3.0  # one of the two must be so long
+LEAST_CHANCE, HEIGHT_RATIO, STEEPEST = 0.65, 1.35, 0.08
+
+
+def _links(areas: Areas, start: np.ndarray, end: np.ndarray) -> np.ndarray:
+    """(n, 2): a band, and one that follows it. `start` and `end` are complex."""
+    is_level = (areas.last_rung == 1) & (np.abs((end - start).imag) < STEEPEST * (end - start).real)
+    level = np.flatnonzero(is_level & (areas.evidence["chance"] > LEAST_CHANCE))
+    level = level[np.argsort(start.imag[level])]
+    reach = LARGEST_STEP * areas.height[level]
+    low, high = np.searchsorted(start.imag[level], [end.imag[level] - reach, end.imag[level] + reach])
+    owner, place = count_up(high - low)
+    pairs = level[np.stack([owner, low[owner] + place])]
+    heights = areas.height[pairs]
+    gap = (start[pairs[1]] - end[pairs[0]]).real / heights.mean(axis=0)
+    fits = (gap > -DEEPEST_OVERLAP) & (gap < WIDEST_GAP) & (heights.max(axis=0) < HEIGHT_RATIO * heights.min(axis=0))
+    fits &= ((areas.length[pairs] / heights).max(axis=0) > SHORTEST_ANCHOR) & (pairs[0] != pairs[1])
+    return pairs.T[fits]
+
+
+def join_level_bands(areas: Areas) -> Areas:
+    """The evidence `chance` of a joined band is its parts' mean."""
+    if len(areas) < 2:
+        return areas
+    spines = areas.rungs.view(np.complex64)[..., 0].mean(axis=1)
+    start, end = spines[areas.starts[:-1]], spines[areas.starts[1:] - 1]
+    if not len(links := _links(areas, start, end)):
+        return areas
+    parts, links = np.unique(links, return_inverse=True)
+    group, weight = connected_groups(len(parts), links.reshape(-1, 2)), areas.length[parts]
+    height, chance, row = (
+        np.bincount(group, weight * column[parts]) / np.bincount(group, weight)
+        for column in (areas.height, areas.evidence["chance"], (start + end).imag / 2)
+    )
+    first, last = np.full(len(row), np.inf, complex), np.full(len(row), -np.inf, complex)
+    np.minimum.at(first, group, start[parts])  # complex numbers are ordered by x
+    np.maximum.at(last, group, end[parts])
+    ends = np.column_stack([first, last])
+    is_flat = np.abs((last - first).imag) < LARGEST_STEP * height
+    ends.imag[is_flat] = row[is_flat, None]
+    rungs = (ends[..., None] + height[:, None, None] * (-0.5j, 0.5j)).astype(np.complex64)
+    joined = Areas(rungs.view(np.float32).reshape(-1, 2, 2), 2 * np.arange(len(row) + 1), {"chance": chance})
+    return join_areas([areas.take(np.delete(np.arange(len(areas)), parts)), joined])
