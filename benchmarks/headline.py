@@ -18,7 +18,7 @@ def plot(standings: dict[str, Standing], path: Path) -> None:
     figure, axes = plt.subplots(figsize=(6.4, 3.6), layout="constrained")
     for series, marker in (("Triglyph", "*"), ("PP-OCRv6 tiny,", "o-"), ("PP-OCRv6 tiny on OpenVINO", "s--")):
         points = sorted((it.time, it.mean_f, name) for name, it in standings.items() if name.startswith(series))
-        times, scores, names = zip(*points, strict=True)
+        times, scores, _ = zip(*points, strict=True)
         axes.plot(times, scores, marker, markersize=14 if marker == "*" else 5, label=series.rstrip(","))
         for time, score, name in points if marker == "o-" else ():
             axes.annotate(name.split(", ")[1], (time, score), (5, -11), textcoords="offset points", fontsize=8)

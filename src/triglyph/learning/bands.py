@@ -41,7 +41,7 @@ def band_height(band: np.ndarray) -> float:
 
 def to_band(region: Region) -> np.ndarray:
     """The pairing of the polygon's two long sides whose rungs are shortest."""
-    corners = region.points.astype(np.float32)
+    corners: np.ndarray = region.points.astype(np.float32)
     tolerance = 0.002 * cv2.arcLength(corners, True) + 1e-3
     while len(corners) > _MOST_CORNERS:
         corners, tolerance = cv2.approxPolyDP(corners, tolerance, True)[:, 0], 1.5 * tolerance

@@ -5,6 +5,7 @@ part letters that touch.
 """
 
 import math
+from typing import Any
 
 import numpy as np
 from onnxruntime import InferenceSession
@@ -61,7 +62,7 @@ def _connect(runs: np.ndarray, parents: np.ndarray) -> None:
 
 
 @inner
-def _add(tally: np.record, run: np.record, first: int, stop: int, x: float, y: float) -> None:
+def _add(tally: np.record, run: np.record, first: Any, stop: Any, x: float, y: float) -> None:
     """Count a run's pixels from `first` to `stop`, whose middle is at x, y."""
     if not tally.pixels:
         tally.first, tally.last, tally.top, tally.bottom = 1e9, -1e9, 1e9, -1e9

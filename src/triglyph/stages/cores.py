@@ -4,7 +4,7 @@ Following, unlike labelling connected cells, keeps touching rows apart, steps ov
 """
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -80,8 +80,11 @@ def _is_inside(taken: np.ndarray, x: float, y: float) -> bool:
 
 
 @inner
-def _follow(answer: np.ndarray, taken: np.ndarray, x: float, y: float, way: int, path: _Path, index: int) -> int:
-    """Walk from a seed, writing points from `index` on in steps of `way`. Returns the index after the last."""
+def _follow(answer: np.ndarray, taken: np.ndarray, x: float, y: float, way: Any, path: _Path, index: int) -> int:
+    """Walk from a seed, writing points from `index` on in steps of `way`. Returns the index after the last.
+
+    Pass `way` as np.int64: Numba would compile a copy for each literal.
+    """
     dx, dy = _heading(answer, x, y)
     dx, dy, gap, turned = way * dx, way * dy, 0.0, 0.0
     height = float(_HEIGHT[answer[int(y / COARSE_STRIDE), int(x / COARSE_STRIDE), LOG_HEIGHT]])

@@ -4,7 +4,7 @@ import logging
 import zlib
 from collections.abc import Callable
 from pathlib import Path
-from typing import TypeVar, cast
+from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import event
@@ -13,8 +13,13 @@ from triglyph.stages import maps
 
 Function = TypeVar("Function", bound=Callable[..., object])
 
-_OPTIONS = {"error_model": "numpy", "fastmath": {"contract", "reassoc", "arcp", "nsz"}, "no_cfunc_wrapper": True}
+_OPTIONS: dict[str, Any] = {
+    "error_model": "numpy",
+    "fastmath": {"contract", "reassoc", "arcp", "nsz"},
+    "no_cfunc_wrapper": True,
+}
 
+_INNER_OPTIONS: dict[str, Any] = _OPTIONS | {"no_cpython_wrapper": True}
 # Numba renews a cached kernel when its own file changes. Kernels also freeze constants from `maps`, and from nowhere
 # else, so that file's checksum goes into their cache names.
 _SHARED_CONSTANTS = zlib.crc32(Path(maps.__file__).read_bytes())
@@ -31,7 +36,7 @@ def kernel(function: Function) -> Function:
 
 def inner(function: Function) -> Function:
     """For a function that only kernels call: it needs no wrapper for Python, which shortens the first run."""
-    return cast(Function, numba.njit(function, no_cpython_wrapper=True, **_OPTIONS))
+    return cast(Function, numba.njit(function, **_INNER_OPTIONS))
 
 
 class _FirstRunNotice(event.Listener):

@@ -34,7 +34,7 @@ def _disputes(areas: Areas, kept: np.ndarray) -> Iterator[tuple[int, np.ndarray,
     everything = np.arange(len(areas))[:, None]
     points = areas.point(everything, areas.last_rung[:, None] * _SAMPLES, 0.0).view(np.complex64)[..., 0]
     spines = areas.rungs.view(np.complex64)[..., 0].mean(axis=1)
-    for coarse in sorted(np.flatnonzero(kept & (look > 0)), key=look.__getitem__):
+    for coarse in sorted(np.flatnonzero(kept & (look > 0)).tolist(), key=look.__getitem__):
         height, length = areas.height[coarse], areas.length[coarse]
         is_near = np.abs(points[:, 2] - points[coarse, 2]) < length + height
         near = np.flatnonzero(kept & (look < look[coarse]) & is_near)
@@ -77,10 +77,12 @@ def settle(areas: Areas, accepted: np.ndarray, certainty: np.ndarray) -> np.ndar
     kept = accepted.copy()
     merit = certainty - SIZE_COST * np.maximum(np.log(areas.evidence["seen_height"] / _BEST_SEEN_HEIGHT), 0)
     for coarse, within, cover in _disputes(areas, kept):
-        if np.average(merit[within], weights=cover) + BIAS - SHORTFALL_COST * max(1 - cover.sum(), 0) > merit[coarse]:
+        height = areas.height[within]
+        is_small_print = (areas.length[within] > 3 * height) & (height < 0.3 * areas.height[coarse])
+        rival = np.average(merit[within], weights=cover) + BIAS - SHORTFALL_COST * max(1 - cover.sum(), 0)
+        if rival > merit[coarse] or cover[is_small_print].sum() > 1:
             kept[coarse] = False
         else:
-            is_long = areas.length[within] > 3 * areas.height[within]
-            kept[within[~is_long | (areas.height[within] > 0.3 * areas.height[coarse])]] = False
+            kept[within[~is_small_print]] = False
     kept[_find_stubs(areas, kept)] = False
     return kept
