@@ -18,18 +18,19 @@ from triglyph.learning.export import to_onnx
 from triglyph.learning.layers import INSPECTOR, LOCATOR
 from triglyph.stages.network import open_session
 
-LOCATOR_STEPS, INSPECTOR_STEPS = 60_000, 36_000
+LOCATOR_STEPS, INSPECTOR_STEPS = 67_000, 48_000
 # The inspector learns from the locator at these shares of its training. The young one makes many more mistakes.
-LOCATOR_AGES = (0.3, 0.55)
+LOCATOR_AGES = (0.5, 0.9)
 SET_SIZE, FRESH_PICTURES = 1000, 300
 USUAL = Recipe(TRAINING_FAMILIES)
+SHORT = replace(USUAL, lengths=(1, 1, 1, 2, 2, 3, 8, 16), smallest=12)
 # One set each. Subtitles, lone characters and columns are rare in the real pictures.
 RECIPES = (
     *(USUAL,) * 6,
     replace(USUAL, kinds=["subtitles"]),
-    replace(USUAL, lengths=(1, 1, 1, 2, 2, 3, 8, 16), smallest=12),
+    SHORT,
     replace(USUAL, scripts=("chinese", "chinese", "japanese"), lengths=(3, 4, 5, 6, 8, 12), smallest=14, upright=0.65),
-    USUAL,
+    replace(USUAL, scripts=("latin", "latin", "chinese"), lengths=(1, 1, 1, 2, 5), smallest=24),
 )
 CALIBRATION_BATCHES = 8
 
@@ -39,7 +40,8 @@ def prepare_pictures(data: Path, work: Path, seed: int) -> None:
         if not (boxes := work / f"teacher/{name}.json").exists():
             teacher.label_set(data / name, boxes)
     sets = {work / f"synthetic/{index}": (recipe, SET_SIZE) for index, recipe in enumerate(RECIPES)}
-    sets[work / scorers.FRESH_SYNTHETIC] = (USUAL, FRESH_PICTURES)
+    for name, recipe in zip(scorers.FRESH_SETS, (USUAL, SHORT), strict=True):
+        sets[work / name] = (recipe, FRESH_PICTURES)
     grounds: list[Path] = []
     for index, (folder, (recipe, size)) in enumerate(sets.items(), seed * len(sets)):
         if not (folder / "Label.txt").exists():

@@ -32,8 +32,8 @@ from triglyph.stages.maps import INSPECTOR_INK, INSPECTOR_STRIDE, VERDICT_ROW, V
 from triglyph.stages.strips import Strips, straighten
 
 COLUMNS, BATCH = 128, 64
-MIX = {"curved": 0.18, "bilingual": 0.1, "scene": 0.02, "strokes": 0.07, "web": 0.05, "forms": 0.06, "textless": 0.02}
-MIX |= {"mistakes": 0.1, "synthetic": 0.4}
+MIX = {"curved": 0.15, "bilingual": 0.1, "scene": 0.02, "strokes": 0.15, "web": 0.05, "forms": 0.04, "textless": 0.02}
+MIX |= {"mistakes": 0.1, "synthetic": 0.37}
 # (columns, rows, 3) pixels, (columns, verdicts) targets, and (columns, rows) ink targets.
 Atlas = tuple[np.ndarray, np.ndarray, np.ndarray]
 
@@ -133,7 +133,7 @@ def gather_strips(data: Path, work: Path, locators: Sequence[InferenceSession], 
     found: dict[str, list[Atlas]] = {name: [] for name in MIX}
     for name in sources.REAL_SETS:
         for example, locator in product(sources.load_real(data, work, name), locators):
-            for _ in range({"strokes": 10, "forms": 1}.get(name, 2)):
+            for _ in range({"strokes": 16, "forms": 1}.get(name, 2)):
                 found[name] += _inspect(rng, locator, example, name, [])
             for _ in range(8 if name == "textless" else 3):
                 found["mistakes"] += _mistakes(rng, locator, example)
@@ -162,7 +162,7 @@ def _entropy(logits: torch.Tensor, wanted: torch.Tensor, known: torch.Tensor) ->
 def fit_inspector(atlases: dict[str, Atlas], work: Path, steps: int, seed: int) -> Network:
     torch.manual_seed(seed)
     network = Network(INSPECTOR)
-    importance = torch.tensor([*Verdicts(text=1.3, body=1.0, space=1.5, right_to_left=0.3), 2.5])
+    importance = torch.tensor([*Verdicts(text=1.3, body=1.0, space=1.5, right_to_left=0.3), 4.0])
 
     def batch_loss(rng: np.random.Generator) -> torch.Tensor:
         pixels, verdicts, ink = map(torch.from_numpy, draw_batch(rng, atlases))

@@ -9,6 +9,7 @@ import cv2
 import numpy as np
 
 from training import sources
+from triglyph.learning.bands import band_height, band_length
 from triglyph.learning.samples import Sample, fit_scorer, label_along_bands
 from triglyph.learning.targets import Example
 from triglyph.model import Model, Parts, Scorer
@@ -21,9 +22,10 @@ TRIPLE_FEATURES = ("log_spacing_ratio", "log_area_ratio", "density", "log_height
 SHORT_FEATURES = ("density", "log_aspect", *EVIDENCE)
 # Each kind of picture counts this much in all, however many characters it has.
 SHARES = {"curved": 3, "bilingual": 2, "scene": 0.5, "strokes": 1, "web": 1, "forms": 1, "textless": 1, "synthetic": 1}
+SHARES |= {"short": 0.5, "close-ups": 0.3}
 NEGATIVE_WEIGHT = 1.0
 ZOOMS = (1.0, 0.7, 1.3)
-FRESH_SYNTHETIC = "fresh"
+FRESH_SETS = ("fresh", "fresh-short")  # synthetic, and kept from the networks
 
 
 def _zoomed(example: Example, zoom: float) -> Example:
@@ -35,10 +37,20 @@ def _zoomed(example: Example, zoom: float) -> Example:
     return replace(example, image=image, pieces=example.pieces * zoom, ignored=[it * zoom for it in example.ignored])
 
 
+def _close_ups(example: Example) -> Iterator[Example]:
+    """Lone characters that fill the frame."""
+    for index, word in enumerate(word for word in example.words if band_length(word) < band_height(word) > 24):
+        reach = band_height(word) * (0.6, 0.8, 1.2)[index % 3]
+        corner = np.maximum(word.mean(axis=(0, 1)) - reach, 0).astype(int)
+        image = example.image[corner[1] : corner[1] + int(2 * reach), corner[0] : corner[0] + int(2 * reach)]
+        yield _zoomed(replace(example, image=image, pieces=example.pieces - corner), (4.0, 9.0)[index % 2])
+
+
 def _pictures(data: Path, work: Path, name: str) -> Iterator[Example]:
-    if name == "synthetic":
-        return (sources.load_example(*row) for row in sources.read_rows(work / FRESH_SYNTHETIC))
-    return (_zoomed(example, zoom) for example in sources.load_real(data, work, name, held_back=True) for zoom in ZOOMS)
+    if name in sources.REAL_SETS:
+        return (_zoomed(it, zoom) for it in sources.load_real(data, work, name, held_back=True) for zoom in ZOOMS)
+    drawn = (sources.load_example(*row) for row in sources.read_rows(work / FRESH_SETS[name != "synthetic"]))
+    return (view for example in drawn for view in _close_ups(example)) if name == "close-ups" else drawn
 
 
 def gather_samples(data: Path, work: Path, networks: Mapping[str, bytes]) -> list[Sample]:

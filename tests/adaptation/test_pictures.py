@@ -140,4 +140,5 @@ def test_print_is_rehearsed_beside_the_labels_unless_they_leave_print_out(tmp_pa
     for example in copies:
         assert np.array_equal(example.image[mask == INK], first.image[mask == INK])
         assert len(example.pieces) >= len(first.pieces) + len(example.words)
-        assert all(example.mask[int(w[..., 1].min()) : int(w[..., 1].max())].any() for w in example.words)
+        changed = (example.image != first.image).any(axis=2)
+        assert all(changed[int(w[..., 1].min()) : int(w[..., 1].max())].any() for w in example.words)

@@ -34,7 +34,9 @@ def run(root, **options):
 
 
 def start(*arguments):
-    command = [sys.executable, "-c", SCRIPT, *map(str, arguments)]
+    # A shell's background jobs, CI's among them, inherit an ignored Ctrl-C.
+    heed = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)\n"
+    command = [sys.executable, "-c", heed + SCRIPT, *map(str, arguments)]
     return subprocess.Popen(command, env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}, stderr=subprocess.PIPE)
 
 

@@ -74,6 +74,8 @@ def _draw_pieces(pieces: np.ndarray, trims: np.ndarray, targets: Targets) -> Non
         dx, dy = (x1 - x0) / length, (y1 - y0) / length
         first_height = max(abs((first[1, 1] - first[0, 1]) * dx - (first[1, 0] - first[0, 0]) * dy), 2.0)
         last_height = max(abs((last[1, 1] - last[0, 1]) * dx - (last[1, 0] - last[0, 0]) * dy), 2.0)
+        # A lone character has a small core, and would otherwise be the cheapest thing to overlook.
+        emphasis = 2.0 if trims[index, 0] and trims[index, 1] and length < 1.4 * first_height else 1.0
         reach = max(first_height, last_height)
         # Untrimmed ends overlap their neighbours, so that a bend leaves no notch in the core.
         start = trims[index, 0] * length if trims[index, 0] else -0.12 * first_height - 1
@@ -89,7 +91,8 @@ def _draw_pieces(pieces: np.ndarray, trims: np.ndarray, targets: Targets) -> Non
                     continue
                 if across < 0.5 * height and 0 <= along <= length:
                     # Scores count characters, and a large one covers many more cells than a small one.
-                    targets.core_weight[row, column] = min(max((26 / height) ** 0.8, 0.45), 2.0, (height / 4.5) ** 2)
+                    weight = min(max((26 / height) ** 0.8, 0.45), 2.0, (height / 4.5) ** 2)
+                    targets.core_weight[row, column] = emphasis * weight
                 depth = min(max(CORE_HALF_HEIGHT * height, 1.3) - across, along - start, stop - along)
                 cover = min(depth / FINE_STRIDE + 0.5, 1.0)
                 if cover > targets.core[row, column]:
