@@ -15,7 +15,7 @@ from triglyph.stages import characters, locate
 
 STAGES = {
     "Scale, and run the locator": [(locate, "_look")],
-    "Follow the cores": [(locate, "follow_cores"), (locate, "join_level_bands"), (locate, "drop_repeats")],
+    "Follow the cores": [(locate, "follow_cores"), (locate, "join_bands"), (locate, "drop_repeats")],
     "Straighten": [(characters, "straighten")],
     "Run the inspector": [(characters, "inspect")],
     "Binarise": [(characters, "fit_palettes"), (characters, "binarize")],

@@ -91,7 +91,10 @@ def test_an_outline_is_not_ink():
     image, ink = page(560, 160, (200, 220, 240)), page(560, 160)
     write(image, (30, 50), "Where have you been?", 46, "white", stroke_width=3, stroke_fill="black")
     write(ink, (30, 50), "Where have you been?", 46)
-    assert iou(triglyph.detect(image).mask, np.asarray(ink.convert("L")) < 128) > 0.7
+    mask, is_outline = triglyph.detect(image).mask, np.asarray(image.convert("L")) < 40
+    assert mask[np.asarray(ink.convert("L")) < 128].mean() > 0.95
+    assert mask[is_outline].mean() < 0.02
+    assert mask[np.asarray(image)[..., 0] == 200].mean() < 0.03
 
 
 @pytest.mark.parametrize("text", ["7", "42", "B"])

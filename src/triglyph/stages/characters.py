@@ -20,7 +20,8 @@ from triglyph.stages.strips import straighten
 
 HOPELESS_TEXT = -2.5  # an area whose every character has a lower logit is not worth binarising
 FARTHEST_BLOB = 0.56  # from the band's middle, in its heights; beyond lies the next row
-FAINTEST_BLOB, FAINTEST_LETTER = -2.0, -3.5  # mean logit of the ink map
+WIRY_DENSITY = 0.36
+FAINTEST_BLOB, FAINTEST_WIRY_BLOB = -1.5, -3.0  # mean logit of the ink map
 SMALLEST_BLOB, SMALLEST_DOUBTFUL_BLOB = 0.4, 1.5  # in the strip's pixels; a full stop has about 4
 _OVERHANG = 0.35  # how far a blob may lean out of its cell, in cell widths, and stay whole
 
@@ -111,12 +112,13 @@ def _share_out(
     count = 0
     for index in range(len(runs)):
         run, blob = runs[index], blobs[blob_of[index]]
-        # Hairlines are faint in the ink map, so a blob that is shaped like a letter of the line is asked for less.
-        is_letter = blob.top > -FARTHEST_BLOB and blob.bottom < FARTHEST_BLOB and blob.bottom - blob.top > 0.4
-        faintest = FAINTEST_LETTER if is_letter else FAINTEST_BLOB
+        size = blob.pixels * (run.column_step**2 + (STRIP_TEXT_ROWS * run.across_step) ** 2)
+        # Hairlines are faint in the ink map, so less is asked of a blob as tall as a letter that fills little of its box.
+        height = STRIP_TEXT_ROWS * (blob.bottom - blob.top)
+        is_wiry = height > 0.4 * STRIP_TEXT_ROWS and size < WIRY_DENSITY * height * (blob.last - blob.first)
+        faintest = FAINTEST_WIRY_BLOB if is_wiry else FAINTEST_BLOB
         if abs(blob.y) > FARTHEST_BLOB * blob.pixels or blob.logit < faintest * blob.pixels:
             continue
-        size = blob.pixels * (run.column_step**2 + (STRIP_TEXT_ROWS * run.across_step) ** 2)
         if size < (SMALLEST_BLOB if blob.logit > 0 else SMALLEST_DOUBTFUL_BLOB):
             continue
         home = cell_at[int(2 * blob.x / blob.pixels)]

@@ -26,7 +26,7 @@ from triglyph.stages.maps import (
     VALUE,
 )
 
-SEED_CHANCE, FOLLOW_CHANCE = 0.5, 0.25
+SEED_CHANCE, FOLLOW_CHANCE = 0.35, 0.25
 LONGEST_GAP = 0.6  # in text heights
 _STEP = 0.2  # in text heights
 _PROBE_SPACING = 0.085  # in text heights

@@ -1,4 +1,4 @@
-"""Join level bands that continue each other. A faint or flat character, such as 一, can break a line's core."""
+"""Join level or plumb bands that continue each other. A faint or flat character, such as 一, can break a line's core."""
 
 import numpy as np
 
@@ -15,6 +15,8 @@ def _links(areas: Areas, start: np.ndarray, end: np.ndarray) -> np.ndarray:
     """(n, 2): a band, and one that follows it. `start` and `end` are complex."""
     is_level = (areas.last_rung == 1) & (np.abs((end - start).imag) < STEEPEST * (end - start).real)
     level = np.flatnonzero(is_level & (areas.evidence["chance"] > LEAST_CHANCE))
+    if len(level) < 2:
+        return np.empty((0, 2), int)
     level = level[np.argsort(start.imag[level])]
     reach = LARGEST_STEP * areas.height[level]
     low, high = np.searchsorted(start.imag[level], [end.imag[level] - reach, end.imag[level] + reach])
@@ -27,11 +29,8 @@ def _links(areas: Areas, start: np.ndarray, end: np.ndarray) -> np.ndarray:
     return pairs.T[fits]
 
 
-def join_level_bands(areas: Areas) -> Areas:
-    """The evidence `chance` of a joined band is its parts' mean."""
-    if len(areas) < 2:
-        return areas
-    spines = areas.rungs.view(np.complex64)[..., 0].mean(axis=1)
+def _join_along(areas: Areas, direction: complex) -> Areas:
+    spines = areas.rungs.view(np.complex64)[..., 0].mean(axis=1) / direction
     start, end = spines[areas.starts[:-1]], spines[areas.starts[1:] - 1]
     if not len(links := _links(areas, start, end)):
         return areas
@@ -47,6 +46,11 @@ def join_level_bands(areas: Areas) -> Areas:
     ends = np.column_stack([first, last])
     is_flat = np.abs((last - first).imag) < LARGEST_STEP * height
     ends.imag[is_flat] = row[is_flat, None]
-    rungs = (ends[..., None] + height[:, None, None] * (-0.5j, 0.5j)).astype(np.complex64)
+    rungs = (direction * (ends[..., None] + height[:, None, None] * (-0.5j, 0.5j))).astype(np.complex64)
     joined = Areas(rungs.view(np.float32).reshape(-1, 2, 2), 2 * np.arange(len(row) + 1), {"chance": chance})
     return join_areas([areas.take(np.delete(np.arange(len(areas)), parts)), joined])
+
+
+def join_bands(areas: Areas) -> Areas:
+    """The evidence `chance` of a joined band is its parts' mean."""
+    return _join_along(_join_along(areas, 1), 1j) if len(areas) > 1 else areas

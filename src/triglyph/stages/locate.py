@@ -10,7 +10,7 @@ from onnxruntime import InferenceSession
 from triglyph.stages import network
 from triglyph.stages.columns import Areas, join_areas
 from triglyph.stages.cores import Look, follow_cores
-from triglyph.stages.joins import join_level_bands
+from triglyph.stages.joins import join_bands
 from triglyph.stages.maps import CHANNEL_MULTIPLE, COARSE_STRIDE, SIZE_MULTIPLE
 from triglyph.stages.overlaps import drop_repeats
 from triglyph.stages.resample import border_colour, quarter, scale_window
@@ -97,7 +97,7 @@ def locate(image: np.ndarray, session: InferenceSession, spread: Spread = map) -
     """Areas with the evidence `chance`, `look` and `seen_height`, the text's height in that look's pixels."""
     parts = []
     for index, look in enumerate(take_looks(image, session, spread)):
-        areas = join_level_bands(follow_cores(look))
+        areas = join_bands(follow_cores(look))
         evidence = {**areas.evidence, "look": np.full(len(areas), index), "seen_height": areas.height * look.scale_y}
         areas = Areas(areas.rungs, areas.starts, evidence)
         parts.append(areas.take(np.flatnonzero(evidence["seen_height"] > SHORTEST_COARSE_TEXT)) if index else areas)
