@@ -53,7 +53,7 @@ def found_once(boxes: np.ndarray, polygons: list[np.ndarray]) -> int:
 
 def best_time(work, image: np.ndarray) -> tuple[float, object]:
     times = []
-    while len(times) < 5 and sum(times) < 4:
+    while len(times) < 5 and sum(times) < 6:
         started = time.perf_counter()
         answer = work(image)
         times.append(time.perf_counter() - started)
@@ -61,12 +61,18 @@ def best_time(work, image: np.ndarray) -> tuple[float, object]:
 
 
 def working_memory(name: str) -> float:
-    """Peak MB beyond the image, in a fresh process."""
+    """Peak MB beyond the image and its mask, in a fresh process. A mask takes no room until it is painted."""
     detector, (image, _) = Detector(), draw(*PICTURES[name])
     detector.detect(image[:300, :600].copy())
     before = psutil.Process().memory_info().rss
-    detector.detect(image)
-    return (1024 * resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before) / 1e6
+
+    def peak() -> float:
+        return (1024 * resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before) / 1e6
+
+    detector.pipeline.locate(image)
+    while_locating, mask = peak(), detector.detect(image).mask
+    mask[:] = True
+    return max(while_locating, peak() - mask.nbytes / 1e6)
 
 
 def rival_row(data: Path, image: np.ndarray, boxes: np.ndarray, share_to_match: float) -> list[object]:
@@ -96,7 +102,7 @@ def main() -> None:
         rival = rival_row(data, image, boxes, found / len(boxes))
         counts = [f"{found} of {len(boxes)}", len(result.lines)]
         rows.append([name, *counts, round(one), round(two), round(megabytes), *rival, f"{one / rival[-1]:.2f}"])
-    ours = ["Lines found once, whole", "Lines given", "ms", "ms, two threads", "MB, mask included"]
+    ours = ["Lines found once, whole", "Lines given", "ms", "ms, two threads", "Working MB"]
     print_table(["", *ours, "Rival's side", "Its % found", "Its ms", "Time ratio"], rows)
 
 

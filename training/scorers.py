@@ -18,8 +18,8 @@ from triglyph.stages.probability import Mixture
 
 PARTS = Parts(locator="network", components="cells", neighbors="band", lines="bands")
 EVIDENCE = ("text", "core", "area_text", "ink", "body", "log_seen_height", "log_elongation")
-TRIPLE_FEATURES = ("log_spacing_ratio", "log_area_ratio", "density", "log_height_ratio", *EVIDENCE)
-SHORT_FEATURES = ("density", "log_aspect", *EVIDENCE)
+TRIPLE_FEATURES = ("log_spacing_ratio", "log_area_ratio", "density", *EVIDENCE)
+SHORT_FEATURES = ("density", *EVIDENCE)
 # Each kind of picture counts this much in all, however many characters it has.
 SHARES = {"curved": 3, "bilingual": 2, "scene": 0.5, "strokes": 1, "web": 1, "forms": 1, "textless": 1, "synthetic": 1}
 SHARES |= {"short": 0.5, "close-ups": 0.3}

@@ -12,9 +12,9 @@ from triglyph.stages.overlaps import settle
 LINE_MARGIN, LINE_REACH = 0.08, 0.55
 WORD_MARGIN, WORD_REACH = 0.04, 0.42
 STRAY_REACH = 0.66
-# Logits. An end character, such as an icon, is left out when it is this far below its line's mean, and below END_TEXT.
-END_DROP, END_TEXT = 2.0, -1.5
-MOST_TRIMMED = 2  # characters at either end
+# Logits. An end, such as an icon, is trimmed while its characters are this far below the line's mean, and below a
+# limit that is stricter further in.
+END_DROP, OUTER_TEXT, INNER_TEXT, OUTER_CHARACTERS = 2.0, -1.5, -3.0, 2
 SPACE_LOGIT = -0.3
 
 
@@ -53,8 +53,8 @@ def _accept(areas: Areas, components: Components, scores: Scores, threshold: flo
     means, place = np.bincount(area, scores.of_components) / counts, count_up(counts)[1]
     starts = np.flatnonzero(place == 0)
     kept = settle(areas, means > threshold, (area_text + components.evidence["core"])[starts])
-    is_inner = np.minimum(place, counts[area] - 1 - place) >= MOST_TRIMMED
-    is_sound = is_inner | (text > np.minimum(area_text - END_DROP, END_TEXT))
+    is_outer = np.minimum(place, counts[area] - 1 - place) < OUTER_CHARACTERS
+    is_sound = text > np.minimum(area_text - END_DROP, np.where(is_outer, OUTER_TEXT, INNER_TEXT))
     first = np.minimum.reduceat(np.where(is_sound, place, len(area)), starts)
     last = np.maximum.reduceat(np.where(is_sound, place, -1), starts)
     return kept[area] & (place >= first[area]) & (place <= last[area]), means

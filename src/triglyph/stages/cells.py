@@ -9,7 +9,7 @@ from triglyph.stages import network
 from triglyph.stages.maps import INSPECTOR_INK, INSPECTOR_STRIDE, VALUE, VERDICT_ROW, Verdicts
 from triglyph.stages.strips import Strips
 
-LOWEST_PEAK = -1.0
+LOWEST_PEAK, SURE_TEXT = -1.0, 3.0  # logits
 _BODY_SHARE = 0.6  # of a character's width
 _END_SLACK = 3.0  # columns
 
@@ -32,10 +32,11 @@ def inspect(strips: Strips, session: InferenceSession) -> tuple[Verdicts, np.nda
     return Verdicts(*VALUE.take(verdicts.T)), ink.view(np.uint8).reshape(strips.pixels.shape[:2])
 
 
-def _find_bodies(logits: np.ndarray) -> np.ndarray:
+def _find_bodies(verdicts: Verdicts) -> np.ndarray:
     """Where the logit is positive. A letter as narrow as "i" may show only as a peak that falls short of that."""
-    is_body, middle = logits > 0, logits[1:-1]
-    is_body[1:-1] |= (middle > LOWEST_PEAK) & (middle > logits[:-2]) & (middle >= logits[2:])
+    is_body, middle = verdicts.body > 0, verdicts.body[1:-1]
+    is_peak = (middle > LOWEST_PEAK) & (middle > verdicts.body[:-2]) & (middle >= verdicts.body[2:])
+    is_body[1:-1] |= is_peak & (verdicts.text[1:-1] > SURE_TEXT)
     return is_body
 
 
@@ -43,7 +44,7 @@ def divide(strips: Strips, verdicts: Verdicts) -> Cells:
     """At least one cell for each area. Those of an area abut, so that no dot or comma falls between them."""
     margin = -strips.origin / strips.pitch
     band_start, band_stop = strips.starts[:-1] + margin, strips.starts[1:] - margin
-    is_body = _find_bodies(verdicts.body)
+    is_body = _find_bodies(verdicts)
     is_body[strips.starts[:-1]] = is_body[strips.starts[1:] - 1] = False
     start, stop = (np.flatnonzero(is_body[1:] != is_body[:-1]) + 1).reshape(-1, 2).T
     area, middle = np.searchsorted(strips.starts, start, "right") - 1, (start + stop) // 2

@@ -4,7 +4,6 @@ The cells do the work of the paper's closings, joining the parts of an "i" or a 
 part letters that touch.
 """
 
-import math
 from typing import Any
 
 import numpy as np
@@ -15,7 +14,7 @@ from triglyph.stages.cells import Cells, divide, inspect
 from triglyph.stages.colours import fit_palettes
 from triglyph.stages.columns import Areas, Components, Runs
 from triglyph.stages.kernel import inner, kernel
-from triglyph.stages.maps import BLOCK, STRIP_TEXT_ROWS, Verdicts
+from triglyph.stages.maps import STRIP_TEXT_ROWS, Verdicts
 from triglyph.stages.strips import straighten
 
 HOPELESS_TEXT = -2.5  # an area whose every character has a lower logit is not worth binarising
@@ -26,7 +25,7 @@ SMALLEST_BLOB, SMALLEST_DOUBTFUL_BLOB = 0.4, 1.5  # in the strip's pixels; a ful
 _OVERHANG = 0.35  # how far a blob may lean out of its cell, in cell widths, and stay whole
 
 EVIDENCE = (
-    *("text", "core", "body", "ink", "space_after", "log_contrast"),
+    *("text", "core", "body", "ink", "space_after"),
     *("area_text", "area_right_to_left", "log_seen_height", "log_elongation"),
     *("first", "last", "top", "bottom"),
 )
@@ -113,7 +112,7 @@ def _share_out(
     for index in range(len(runs)):
         run, blob = runs[index], blobs[blob_of[index]]
         size = blob.pixels * (run.column_step**2 + (STRIP_TEXT_ROWS * run.across_step) ** 2)
-        # Hairlines are faint in the ink map, so less is asked of a blob as tall as a letter that fills little of its box.
+        # Hairlines are faint in the ink map, so less is asked of a tall blob that fills little of its box.
         height = STRIP_TEXT_ROWS * (blob.bottom - blob.top)
         is_wiry = height > 0.4 * STRIP_TEXT_ROWS and size < WIRY_DENSITY * height * (blob.last - blob.first)
         faintest = FAINTEST_WIRY_BLOB if is_wiry else FAINTEST_BLOB
@@ -196,7 +195,6 @@ def find_characters(image: np.ndarray, areas: Areas, inspector: InferenceSession
     centroid = np.column_stack([tallies["x"], tallies["y"]]) / pixels[:, None]
     evidence |= {
         "ink": np.where(has_ink, tallies["logit"] / pixels, FAINTEST_BLOB),
-        "log_contrast": np.log(palettes["contrast"][(cells.body_start + cells.body_stop) // (2 * BLOCK)] + math.e),
         "first": along[0],
         "last": along[1],
         "top": top,

@@ -4,15 +4,13 @@ They are local, so a line may change colour or be unevenly lit. The map settles 
 most is that next to the ink, which for outlined letters is the outline.
 """
 
-import math
-
 import numpy as np
 
 from triglyph.stages.kernel import kernel
 from triglyph.stages.maps import BLOCK, CHANCE, STRIP_ROWS
 from triglyph.stages.strips import Strips
 
-PALETTE = np.dtype([("axis", np.float32, 3), ("offset", np.float32), ("contrast", np.float32)])
+PALETTE = np.dtype([("axis", np.float32, 3), ("offset", np.float32)])
 DECAY = 0.72  # of a block's influence on the next
 _WEIGHT = np.minimum(0.1 + 10 * CHANCE, 1)
 _EDGE_ROWS = 3
@@ -60,7 +58,7 @@ def _fit(pixels: np.ndarray, ink: np.ndarray, starts: np.ndarray, palettes: np.n
             palette.axis[channel], squared = change, squared + change**2
         for channel in range(3):
             palette.axis[channel] /= squared
-        palette.offset, palette.contrast = -at_ground / squared, math.sqrt(squared / 3)
+        palette.offset = -at_ground / squared
 
 
 def fit_palettes(strips: Strips, ink: np.ndarray) -> np.ndarray:

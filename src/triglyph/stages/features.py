@@ -27,13 +27,10 @@ def spacing_ratio(components: Components, groups: np.ndarray) -> np.ndarray:
     return shortest / (sides.sum(axis=0) - shortest - sides.max(axis=0))
 
 
-def _largest_over_smallest(values: np.ndarray) -> np.ndarray:
-    return values.max(axis=0) / values.min(axis=0)
-
-
 def area_ratio(components: Components, groups: np.ndarray) -> np.ndarray:
     """The paper's x2."""
-    return _largest_over_smallest(components.pixels[groups])
+    pixels = components.pixels[groups]
+    return pixels.max(axis=0) / pixels.min(axis=0)
 
 
 def density(components: Components, groups: np.ndarray) -> np.ndarray:
@@ -41,29 +38,13 @@ def density(components: Components, groups: np.ndarray) -> np.ndarray:
     return np.minimum(components.pixels / (components.width * components.height), 1)[groups].mean(axis=0)
 
 
-def height_ratio(components: Components, groups: np.ndarray) -> np.ndarray:
-    return _largest_over_smallest(components.height[groups])
-
-
-def straightness(components: Components, groups: np.ndarray) -> np.ndarray:
-    """|AC| over the path through B: 1 in a row, and near 0 for a chain that doubles back."""
-    first, second, chord = _sides(components, groups)
-    return chord / (first + second)
-
-
-def aspect(components: Components, groups: np.ndarray) -> np.ndarray:
-    return components.width[groups].sum(axis=0) / components.height[groups].sum(axis=0)
-
-
-GEOMETRY: dict[str, Feature] = {
-    feature.__name__: feature for feature in (spacing_ratio, area_ratio, density, height_ratio, straightness, aspect)
-}
+GEOMETRY: dict[str, Feature] = {feature.__name__: feature for feature in (spacing_ratio, area_ratio, density)}
 
 
 def is_geometry(name: str, members: int) -> bool:
     """Whether a feature can be measured from the shapes of a group of this size."""
     feature = GEOMETRY.get(name.removeprefix("log_"))
-    return feature is not None and (members == 3 or feature in (density, aspect))
+    return feature is not None and (members == 3 or feature is density)
 
 
 def measure(components: Components, groups: np.ndarray, names: Sequence[str]) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""Join level or plumb bands that continue each other. A faint or flat character, such as 一, can break a line's core."""
+"""Join level or plumb bands that continue each other. A faint or flat character can break a line's core."""
 
 import numpy as np
 
