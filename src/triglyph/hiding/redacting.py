@@ -15,8 +15,8 @@ from triglyph.hiding.ringing import wipe_ringing
 from triglyph.hiding.search import thorough_lines
 from triglyph.hiding.spans import Span
 
-END_MARGIN, SIDE_MARGIN, CUT_MARGIN = 0.25, 0.06, 0.06  # in line heights
-LEAST_MARGIN = 2.5  # pixels more, at the ends and sides
+END_MARGIN, SIDE_MARGIN, CUT_MARGIN = 0.18, 0.13, 0.06  # in line heights
+LEAST_MARGIN = 2.8  # pixels more, at the ends and sides
 
 
 def _cover(span: Span) -> np.ndarray:
