@@ -125,7 +125,7 @@ def test_text_drawn_in_alpha_is_covered():
 
 
 def test_jpeg_ripples_are_wiped():
-    source = saved([written(*ROWS, size=13, ground="silver")], "JPEG", quality=40)
+    source = saved([written(*ROWS, size=9, ground="silver")], "JPEG", quality=40)
     plain, wiped = triglyph.redact(read_image(source)), triglyph.redact(source)
     outside = wiped.any(axis=2)
     assert np.ptp(plain[outside]) > 10 and np.ptp(wiped[outside]) <= 2

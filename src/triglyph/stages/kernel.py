@@ -45,7 +45,7 @@ class _FirstRunNotice(event.Listener):
     def on_start(self, started: event.Event) -> None:
         if not self.has_spoken and started.data["dispatcher"].py_func.__module__.startswith("triglyph.stages"):
             self.has_spoken = True
-            logging.getLogger("triglyph").warning("triglyph: compiling for this CPU, once; it takes about ten seconds")
+            logging.getLogger("triglyph").warning("triglyph: compiling for this CPU, once; it takes a few seconds")
 
     def on_end(self, ended: event.Event) -> None:
         pass
