@@ -27,7 +27,6 @@ class Thresholded(Pipeline):
         values = np.concatenate([self.total(it.candidates.components) for it in samples])
         is_text = np.concatenate([it.truth == YES for it in samples])
         weights = np.concatenate([it.weight * (it.truth != UNKNOWN) for it in samples])
-        weights[~is_text] *= scorers.NEGATIVE_WEIGHT
         self.cut = min(np.linspace(-4, 6, 101), key=lambda cut: weights @ ((values > cut) != is_text))
 
     def total(self, components: Components) -> np.ndarray:

@@ -3,7 +3,6 @@
 python -m benchmarks.adaptation --data ../shared/data
 """
 
-import argparse
 import os
 import subprocess
 import sys
@@ -13,6 +12,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from benchmarks import displays
+from benchmarks.report import parser_for
 from triglyph import Detector
 from triglyph.evaluation import CharacterCounts, count_characters
 from triglyph.formats.labels import read_set
@@ -65,8 +65,7 @@ def first_photos(source: Path, labels: Path) -> Path:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, required=True)
+    parser = parser_for(__doc__)
     parser.add_argument("--only", choices=[*KINDS, "photos"], help="one row")
     options = parser.parse_args()
     scenes = read_set(options.data / "dev/scene")

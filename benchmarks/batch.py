@@ -3,7 +3,6 @@
 python -m benchmarks.batch --data ../shared/data
 """
 
-import argparse
 import subprocess
 import sys
 import tempfile
@@ -13,6 +12,8 @@ from itertools import cycle
 from pathlib import Path
 
 import psutil
+
+from benchmarks.report import parser_for
 
 COMMAND = (sys.executable, "-c", "from triglyph.cli.app import main; main()", "detect")
 FILES_PER_FOLDER = 500
@@ -56,8 +57,7 @@ def print_memory(tree: Path, count: int) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, required=True)
+    parser = parser_for(__doc__)
     parser.add_argument("--timed", type=int, default=3000, help="photos for the timing")
     parser.add_argument("--watched", type=int, default=10_000, help="web images for the memory")
     options = parser.parse_args()

@@ -3,12 +3,11 @@
 python -m benchmarks.formats --data ../shared/data
 """
 
-import argparse
 import time
-from pathlib import Path
 
 import numpy as np
 
+from benchmarks.report import parser_for
 from triglyph.errors import TriglyphError
 from triglyph.formats.images import read_image, read_pages
 
@@ -16,8 +15,7 @@ SAME_PICTURE = 3  # mean grey levels: each orientation's sample is compressed an
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, required=True)
+    parser = parser_for(__doc__)
     samples = parser.parse_args().data / "formats"
     failures = []
     print("| Collection | Files | Opened | Pages | CPU seconds |\n|---|---|---|---|---|")

@@ -3,7 +3,6 @@
 python -m benchmarks.paper_table --data ../shared/data [--update docs/experiment.md]
 """
 
-import argparse
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -11,6 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.paper_figure import draw_comparison
+from benchmarks.report import parser_for
 from training.paper import (
     AS_PUBLISHED,
     FEATURES,
@@ -130,8 +130,7 @@ def experiment(name: str, data: Path, seeds: int, figures: Path) -> Iterator[str
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, default=Path("../shared/data"))
+    parser = parser_for(__doc__)
     parser.add_argument("--models", nargs="+", default=["paper", "default"], help="names or model files")
     parser.add_argument("--seeds", type=int, default=5)
     parser.add_argument("--figures", type=Path, default=Path("build/experiment"), help="the folder to draw in")

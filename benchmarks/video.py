@@ -17,6 +17,7 @@ import av
 import cv2
 import numpy as np
 
+from benchmarks.report import parser_for
 from tests.video.clips import RATE, Caption, render
 from triglyph import Detector, find_cues
 from triglyph.formats.images import read_image
@@ -114,8 +115,7 @@ def watch_memory(path: Path) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, required=True)
+    parser = parser_for(__doc__)
     parser.add_argument("--minutes", type=float, default=10, help="of the long clip; an hour takes about two minutes")
     parser.add_argument("--watch", type=Path, help=argparse.SUPPRESS)
     arguments = parser.parse_args()

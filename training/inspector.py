@@ -26,7 +26,7 @@ from triglyph.learning.strip_targets import (
     text_target,
 )
 from triglyph.learning.targets import Example
-from triglyph.stages.columns import Areas
+from triglyph.stages.columns import Areas, band_outline
 from triglyph.stages.locate import locate
 from triglyph.stages.maps import INSPECTOR_INK, INSPECTOR_STRIDE, VERDICT_ROW, Verdicts
 from triglyph.stages.strips import Strips, straighten
@@ -114,7 +114,7 @@ def _mistakes(rng: np.random.Generator, locator: InferenceSession, example: Exam
     image = cv2.warpAffine(example.image, affine, (width, height), borderValue=example.image[0, 0].tolist())
     areas = locate(image, locator)
     labelled = np.zeros((height, width), np.uint8)
-    for polygon in [*example.ignored, *(np.concatenate([band[:, 0], band[::-1, 1]]) for band in example.words)]:
+    for polygon in [*example.ignored, *map(band_outline, example.words)]:
         cv2.fillPoly(labelled, [(polygon @ affine[:, :2].T + affine[:, 2]).astype(np.int32)], 1)
     corners = (np.clip(areas.polygon(index), 0, None).astype(np.int32) for index in range(len(areas)))
     boxes = (cv2.boundingRect(polygon) for polygon in corners)

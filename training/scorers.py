@@ -23,7 +23,6 @@ SHORT_FEATURES = ("density", *EVIDENCE)
 # Each kind of picture counts this much in all, however many characters it has.
 SHARES = {"curved": 3, "bilingual": 2, "scene": 0.5, "strokes": 1, "web": 1, "forms": 1, "textless": 1, "synthetic": 1}
 SHARES |= {"short": 0.5, "close-ups": 0.3}
-NEGATIVE_WEIGHT = 1.0
 ZOOMS = (1.0, 0.7, 1.3)
 FRESH_SETS = ("fresh", "fresh-short")  # synthetic, and kept from the networks
 
@@ -75,5 +74,5 @@ def fit_model(
     short_features: tuple[str, ...] = SHORT_FEATURES,
     seed: int = 0,
 ) -> Model:
-    fit = partial(fit_scorer, samples, method=method, negative_weight=NEGATIVE_WEIGHT, seed=seed)
+    fit = partial(fit_scorer, samples, method=method, seed=seed)
     return Model(PARTS, fit(triple_features), fit(short_features, of_loners=True), networks)

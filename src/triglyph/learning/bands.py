@@ -10,6 +10,7 @@ import cv2
 import numpy as np
 
 from triglyph.labelled import Region
+from triglyph.stages.columns import band_outline
 
 SURE_GAP, DOUBTFUL_GAP = 1.0, 2.0  # between words of one line, in text heights
 _MOST_CORNERS = 20
@@ -35,7 +36,7 @@ def band_length(band: np.ndarray) -> float:
 
 
 def band_height(band: np.ndarray) -> float:
-    outline = np.concatenate([band[:, 0], band[::-1, 1]]).astype(np.float32)
+    outline = band_outline(band).astype(np.float32)
     return max(cv2.contourArea(outline) / band_length(band), 1.0)
 
 

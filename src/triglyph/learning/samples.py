@@ -16,7 +16,8 @@ from triglyph.stages.columns import Components, count_up
 from triglyph.stages.features import measure
 from triglyph.stages.graphs import group_sums
 from triglyph.stages.maps import STRIP_TEXT_ROWS
-from triglyph.stages.probability import Mixture
+
+PULL = 1e-4  # as `fit_mixture` takes it
 
 
 class Sample(NamedTuple):
@@ -54,9 +55,6 @@ def fit_scorer(
     *,
     of_loners: bool = False,
     method: str = "mms",
-    start: Mixture | None = None,
-    pull: float = 1e-4,
-    negative_weight: float = 1.0,
     seed: int = 0,
 ) -> Scorer:
     """Fit to the triples, or to the components that no triple holds. A triple is positive when all its members are."""
@@ -67,7 +65,7 @@ def fit_scorer(
         if len(groups):
             tables.append(measure(candidates.components, groups, features))
             labels.append((truth[groups] == YES).all(axis=1))
-            weights.append(weight * np.where(labels[-1], 1, negative_weight))
+            weights.append(np.full(len(groups), weight))
     table, is_positive, row_weights = map(np.concatenate, (tables, labels, weights))
-    mixture = fit_mixture(table, is_positive, method=method, weights=row_weights, start=start, pull=pull, seed=seed)
+    mixture = fit_mixture(table, is_positive, method=method, weights=row_weights, pull=PULL, seed=seed)
     return Scorer(features, mixture)

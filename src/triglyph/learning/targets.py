@@ -9,6 +9,7 @@ import numpy as np
 
 from triglyph.labelled import Region
 from triglyph.learning.bands import SURE_GAP, band_height, band_length, bridge, find_joins, to_band
+from triglyph.stages.columns import band_outline
 from triglyph.stages.kernel import kernel
 from triglyph.stages.maps import CORE_HALF_HEIGHT, CORE_TRIM, FINE_STRIDE, REFERENCE_HEIGHT
 
@@ -44,7 +45,7 @@ def make_example(image: np.ndarray, regions: Sequence[Region], mask: np.ndarray 
     for end, other, gap in find_joins(words):
         span = bridge(words, end, other)
         if gap > SURE_GAP:
-            ignored.append(np.concatenate([span[:, 0], span[::-1, 1]]))
+            ignored.append(band_outline(span))
             continue
         joined |= {end, other}
         if gap > 0.1:

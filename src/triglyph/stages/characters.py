@@ -47,7 +47,7 @@ def _connect(runs: np.ndarray, parents: np.ndarray) -> None:
     above = 0
     for index in range(len(runs)):
         run = runs[index]
-        while (runs[above].area, runs[above].row + 1, runs[above].stop) < (run.area, run.row + 0, run.start):
+        while (runs[above].area, runs[above].row + 1, runs[above].stop) < (run.area, run.row, run.start):
             above += 1
         for other in range(above, index):
             if runs[other].row == run.row or runs[other].start > run.stop:

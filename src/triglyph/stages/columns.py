@@ -20,8 +20,12 @@ class Areas:
         return len(self.starts) - 1
 
     def polygon(self, index: int) -> np.ndarray:
-        band = self.rungs[self.starts[index] : self.starts[index + 1]]
-        return np.concatenate([band[:, 0], band[::-1, 1]])
+        return band_outline(self.rungs[self.starts[index] : self.starts[index + 1]])
+
+    @cached_property
+    def spines(self) -> np.ndarray:
+        """The middle of each rung, as x + iy."""
+        return self.rungs.view(np.complex64)[..., 0].mean(axis=1)
 
     @cached_property
     def last_rung(self) -> np.ndarray:
@@ -52,6 +56,11 @@ class Areas:
         points = np.arange(starts[-1]) + np.repeat(self.starts[indices] - starts[:-1], counts)
         evidence = {name: column[indices] for name, column in self.evidence.items()}
         return Areas(self.rungs[points], starts, evidence)
+
+
+def band_outline(rungs: np.ndarray) -> np.ndarray:
+    """The polygon of (n, 2, 2) rungs: along the top, and back along the bottom."""
+    return np.concatenate([rungs[:, 0], rungs[::-1, 1]])
 
 
 def join_areas(parts: Sequence[Areas]) -> Areas:

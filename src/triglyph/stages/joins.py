@@ -30,7 +30,7 @@ def _links(areas: Areas, start: np.ndarray, end: np.ndarray) -> np.ndarray:
 
 
 def _join_along(areas: Areas, direction: complex) -> Areas:
-    spines = areas.rungs.view(np.complex64)[..., 0].mean(axis=1) / direction
+    spines = areas.spines / direction
     start, end = spines[areas.starts[:-1]], spines[areas.starts[1:] - 1]
     if not len(links := _links(areas, start, end)):
         return areas

@@ -33,7 +33,7 @@ def _disputes(areas: Areas, kept: np.ndarray) -> Iterator[tuple[int, np.ndarray,
         return
     everything = np.arange(len(areas))[:, None]
     points = areas.point(everything, areas.last_rung[:, None] * _SAMPLES, 0.0).view(np.complex64)[..., 0]
-    spines = areas.rungs.view(np.complex64)[..., 0].mean(axis=1)
+    spines = areas.spines
     for coarse in sorted(np.flatnonzero(kept & (look > 0)).tolist(), key=look.__getitem__):
         height, length = areas.height[coarse], areas.length[coarse]
         is_near = np.abs(points[:, 2] - points[coarse, 2]) < length + height
@@ -63,7 +63,7 @@ def _find_stubs(areas: Areas, kept: np.ndarray) -> np.ndarray:
     if not len(short):
         return short
     host, rung = count_up(areas.last_rung * kept)
-    spines, first = areas.rungs.view(np.complex64)[..., 0].mean(axis=1), areas.starts[host] + rung
+    spines, first = areas.spines, areas.starts[host] + rung
     middles = (spines[areas.starts[short]] + spines[areas.starts[short + 1] - 1])[:, None] / 2
     steps = spines[first + 1] - spines[first] + 1e-6
     local = (middles - spines[first]) / steps
