@@ -9,8 +9,8 @@ from benchmarks.dev_sets import HEADER, compare, ours
 from benchmarks.report import parser_for, print_table
 from training import scorers
 from triglyph import Detector
-from triglyph.learning.samples import Sample
-from triglyph.learning.strip_targets import UNKNOWN, YES
+from triglyph.adaptation.samples import Sample
+from triglyph.adaptation.strip_targets import UNKNOWN, YES
 from triglyph.pipeline import Candidates, Pipeline, Trace
 from triglyph.stages.columns import Components
 from triglyph.stages.features import is_geometry

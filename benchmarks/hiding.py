@@ -19,7 +19,7 @@ from benchmarks.rival import Rival
 from benchmarks.screenshots import Screenshot, screenshots
 from triglyph.formats.images import read_image
 from triglyph.formats.labels import read_set
-from triglyph.hiding.canvas import polygon_mask
+from triglyph.geometry.polygons import polygon_mask
 from triglyph.hiding.redacting import Redactor
 from triglyph.labelled import LabelledImage
 

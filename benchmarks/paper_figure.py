@@ -6,7 +6,7 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont, ImageOps
 
 from training.paper import Picture
-from triglyph.learning.strip_targets import NO, YES
+from triglyph.adaptation.strip_targets import NO, YES
 from triglyph.stages.graphs import group_bounds
 
 PANEL, TITLE_HEIGHT, ROWS = (480, 360), 32, 5

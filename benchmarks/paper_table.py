@@ -21,9 +21,9 @@ from training.paper import (
     labelled_triples,
     traced,
 )
+from triglyph.adaptation.strip_targets import NO, YES
 from triglyph.evaluation.counts import Counts
 from triglyph.evaluation.strokes import count_components
-from triglyph.learning.strip_targets import NO, YES
 from triglyph.model import Model, Scorer, load_model
 from triglyph.pipeline import Pipeline
 from triglyph.stages.mask import paint

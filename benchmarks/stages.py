@@ -11,7 +11,7 @@ from benchmarks.dev_sets import SETS
 from benchmarks.report import parser_for, print_table
 from triglyph import Detector, pipeline
 from triglyph.formats.images import read_image
-from triglyph.stages import characters, locate
+from triglyph.stages.neural import characters, locate
 
 STAGES = {
     "Scale, and run the locator": [(locate, "_look")],

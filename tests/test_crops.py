@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from triglyph import crop_line
-from triglyph.bands import Band
+from triglyph.geometry.bands import Band
 
 NOISE = np.random.default_rng(0).integers(0, 256, (60, 90, 3), np.uint8)
 

@@ -14,9 +14,9 @@ import torch
 from training import inspector, locator, scorers, sources, teacher
 from training.synthetic.fonts import TRAINING_FAMILIES
 from training.synthetic.scenes import Recipe, write_set
-from triglyph.learning.export import to_onnx
-from triglyph.learning.layers import INSPECTOR, LOCATOR
-from triglyph.stages.network import open_session
+from triglyph.adaptation.export import to_onnx
+from triglyph.runtime.layers import INSPECTOR, LOCATOR
+from triglyph.runtime.sessions import open_session
 
 LOCATOR_STEPS, INSPECTOR_STEPS = 67_000, 48_000
 # The inspector learns from the locator at these shares of its training. The young one makes many more mistakes.

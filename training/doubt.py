@@ -13,9 +13,9 @@ import torch
 
 import triglyph
 from training.synthetic.translations import draw_line, looks_latin
-from triglyph.bands import Band
 from triglyph.evaluation.shapes import shared_area, to_shapes
 from triglyph.formats.labels import read_set
+from triglyph.geometry.bands import Band
 from triglyph.reading.doubt import CONTEXT, WEIGHTS, evidence
 from triglyph.reading.network import Network, bundled_model
 

@@ -19,12 +19,12 @@ from training.synthetic.fonts import TRAINING_FAMILIES, font_files
 from training.synthetic.lettering import set_line
 from training.synthetic.phrases import phrase, pick
 from training.synthetic.scenes import SCRIPT_MIX
+from triglyph.adaptation.export import to_onnx
 from triglyph.formats.images import read_image
 from triglyph.formats.labels import read_set
 from triglyph.formats.masks import INK, read_mask
 from triglyph.hiding.halo import NETWORK_FILE
-from triglyph.learning.export import to_onnx
-from triglyph.learning.layers import INPUT, Layer
+from triglyph.runtime.layers import INPUT, Layer
 
 LAYERS = (
     Layer("stem", INPUT, 3, 32, (4, 4), (2, 2)),

@@ -12,9 +12,8 @@ from torch.nn import functional
 
 from training import sources
 from training.network import Network, fit
-from triglyph.learning.crops import vary_look
-from triglyph.learning.layers import INSPECTOR
-from triglyph.learning.strip_targets import (
+from triglyph.adaptation.crops import vary_look
+from triglyph.adaptation.strip_targets import (
     FULL_INK,
     NO,
     NO_MASK,
@@ -25,11 +24,12 @@ from triglyph.learning.strip_targets import (
     space_target,
     text_target,
 )
-from triglyph.learning.targets import Example
+from triglyph.adaptation.targets import Example
+from triglyph.runtime.layers import INSPECTOR
 from triglyph.stages.columns import Areas, band_outline
-from triglyph.stages.locate import locate
-from triglyph.stages.maps import INSPECTOR_INK, INSPECTOR_STRIDE, VERDICT_ROW, Verdicts
-from triglyph.stages.strips import Strips, straighten
+from triglyph.stages.neural.locate import locate
+from triglyph.stages.neural.maps import INSPECTOR_INK, INSPECTOR_STRIDE, VERDICT_ROW, Verdicts
+from triglyph.stages.neural.strips import Strips, straighten
 
 COLUMNS, BATCH = 128, 64
 MIX = {"curved": 0.15, "bilingual": 0.1, "scene": 0.02, "strokes": 0.15, "web": 0.05, "forms": 0.04, "textless": 0.02}

@@ -8,10 +8,10 @@ from torch.nn import functional
 
 from training import sources
 from training.network import Network, fit
-from triglyph.learning.crops import Jitter, random_crop
-from triglyph.learning.layers import LOCATOR
-from triglyph.learning.targets import Example, Targets
-from triglyph.stages import maps
+from triglyph.adaptation.crops import Jitter, random_crop
+from triglyph.adaptation.targets import Example, Targets
+from triglyph.runtime.layers import LOCATOR
+from triglyph.stages.neural import maps
 
 SIDE, BATCH = 256, 16
 # For each source: its share of the crops, and its jitter.

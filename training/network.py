@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from torch import nn
 
-from triglyph.learning.layers import INPUT, PIXEL_CENTRE, PIXEL_SPREAD, Layer
+from triglyph.runtime.layers import INPUT, PIXEL_CENTRE, PIXEL_SPREAD, Layer
 
 CHECKPOINT_EVERY = 500
 WARM_UP = 100

@@ -11,13 +11,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 import triglyph
+from triglyph.adaptation.samples import label_by_ink
+from triglyph.adaptation.strip_targets import NO, YES
 from triglyph.formats.images import read_image
 from triglyph.formats.labels import read_set
 from triglyph.formats.masks import read_mask
 from triglyph.labelled import Region
 from triglyph.learning.fitting import fit_mixture
-from triglyph.learning.samples import label_by_ink
-from triglyph.learning.strip_targets import NO, YES
 from triglyph.model import Model, Parts, Scorer
 from triglyph.pipeline import Pipeline, Trace
 from triglyph.stages.features import measure

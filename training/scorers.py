@@ -9,9 +9,9 @@ import cv2
 import numpy as np
 
 from training import sources
-from triglyph.learning.bands import band_height, band_length
-from triglyph.learning.samples import Sample, fit_scorer, label_along_bands
-from triglyph.learning.targets import Example
+from triglyph.adaptation.label_bands import band_height, band_length
+from triglyph.adaptation.samples import Sample, fit_scorer, label_along_bands
+from triglyph.adaptation.targets import Example
 from triglyph.model import Model, Parts, Scorer
 from triglyph.pipeline import Pipeline
 from triglyph.stages.probability import Mixture

@@ -8,8 +8,8 @@ import cv2
 import numpy as np
 import shapely
 
+from triglyph.adaptation.targets import Example, make_example
 from triglyph.labelled import Region
-from triglyph.learning.targets import Example, make_example
 
 REAL_SETS = ("curved", "bilingual", "scene", "strokes", "web", "forms", "textless")
 TAUGHT_SETS = tuple(name for name in REAL_SETS if name != "forms")  # the forms are labelled in full

@@ -3,8 +3,8 @@
 import cv2
 import numpy as np
 
-from triglyph.bands import Band
 from triglyph.formats.images import ImageSource, read_image
+from triglyph.geometry.bands import Band
 from triglyph.result import Shape
 
 _PIECE = 2048  # columns sampled at once: OpenCV addresses fewer than 32,767 pixels a side

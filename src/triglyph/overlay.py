@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import cv2
 import numpy as np
 
-from triglyph.formats.png import encode_png
+from triglyph.formats.images.png import encode_png
 from triglyph.result import Result
 
 STROKE_COLOUR = (255, 214, 10)

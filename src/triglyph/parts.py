@@ -7,11 +7,11 @@ import numpy as np
 from onnxruntime import InferenceSession
 
 from triglyph.result import Line
-from triglyph.stages.band_lines import band_lines
-from triglyph.stages.characters import EVIDENCE, find_characters
 from triglyph.stages.columns import Areas, Components, Scores
-from triglyph.stages.locate import Spread, locate
-from triglyph.stages.strips import split_into_batches
+from triglyph.stages.neural.band_lines import band_lines
+from triglyph.stages.neural.characters import EVIDENCE, find_characters
+from triglyph.stages.neural.locate import Spread, locate
+from triglyph.stages.neural.strips import split_into_batches
 from triglyph.stages.triples import band_neighbors
 
 Sessions = Mapping[str, InferenceSession]
@@ -40,25 +40,25 @@ class LineBuilder(NamedTuple):
 
 
 def _cluster_edges(image: np.ndarray, sessions: Sessions, spread: Spread) -> Areas:
-    from triglyph.stages.edge_clusters import cluster_edges
+    from triglyph.stages.paper.edge_clusters import cluster_edges
 
     return cluster_edges(image)
 
 
 def _close(image: np.ndarray, areas: Areas, sessions: Sessions) -> Components:
-    from triglyph.stages.closings import closed_components
+    from triglyph.stages.paper.closings import closed_components
 
     return closed_components(image, areas)
 
 
 def _voronoi(components: Components) -> np.ndarray:
-    from triglyph.stages.voronoi import voronoi_neighbors
+    from triglyph.stages.paper.voronoi import voronoi_neighbors
 
     return voronoi_neighbors(components)
 
 
 def _chain(areas: Areas, components: Components, scores: Scores, threshold: float) -> tuple[list[Line], np.ndarray]:
-    from triglyph.stages.chain_lines import chain_lines
+    from triglyph.stages.paper.chain_lines import chain_lines
 
     accepted = scores.of_triples > threshold
     lines = chain_lines(components, scores.triples[accepted], scores.of_triples[accepted])

@@ -9,14 +9,15 @@ from onnxruntime import InferenceSession
 
 from triglyph import parts
 from triglyph.errors import ModelError
+from triglyph.layout.order import reading_order
 from triglyph.model import Model, Scorer
 from triglyph.result import Line, Result
-from triglyph.stages import maps, network
+from triglyph.runtime import sessions
 from triglyph.stages.columns import Areas, Components, Scores, no_components
 from triglyph.stages.features import is_geometry, measure
-from triglyph.stages.locate import Spread
 from triglyph.stages.mask import paint
-from triglyph.stages.order import reading_order
+from triglyph.stages.neural import maps
+from triglyph.stages.neural.locate import Spread
 from triglyph.stages.probability import pseudo_probability
 from triglyph.stages.triples import chains
 
@@ -51,8 +52,8 @@ class Trace:
 def _open_network(model: Model, name: str) -> InferenceSession:
     given, expected = _PROBES[name]
     try:
-        session = network.open_session(model.networks[name])
-        answer = network.run(session, np.zeros(given, np.uint8))
+        session = sessions.open_session(model.networks[name])
+        answer = sessions.run(session, np.zeros(given, np.uint8))
     except Exception as error:  # ONNX Runtime's errors share no other base
         raise ModelError(f"the model is damaged: its {name} network is missing or does not run") from error
     if answer.shape != expected or answer.dtype != np.uint8:

@@ -6,11 +6,12 @@ from hypothesis import strategies as st
 from triglyph import load_model
 from triglyph.adaptation import inspector, locator
 from triglyph.adaptation.convolutions import backward, forward, to_matrices, to_weights
-from triglyph.learning.export import read_weights
-from triglyph.learning.layers import INSPECTOR, LOCATOR
-from triglyph.learning.strip_targets import FULL_INK, NO_MASK, UNKNOWN, YES
-from triglyph.learning.targets import Targets
-from triglyph.stages import maps, network
+from triglyph.adaptation.export import read_weights
+from triglyph.adaptation.strip_targets import FULL_INK, NO_MASK, UNKNOWN, YES
+from triglyph.adaptation.targets import Targets
+from triglyph.runtime import sessions
+from triglyph.runtime.layers import INSPECTOR, LOCATOR
+from triglyph.stages.neural import maps
 
 NETWORKS = {"locator": (LOCATOR, (32, 64)), "inspector": (INSPECTOR, (maps.STRIP_ROWS, 16))}
 SEEDS = st.integers(0, 2**32 - 1)
@@ -49,7 +50,7 @@ def test_the_forward_pass_answers_as_the_stored_network_does(name):
     pixels[5:19, 20:100][:, np.arange(80) % 9 < 3] = (20, 40, 90)
     weights = read_weights(layers, stored)
     answer = forward(layers, to_matrices(weights), pixels[None])[0][0].clip(maps.VALUE[0], maps.VALUE[-1])
-    expected = maps.VALUE[network.run(network.open_session(stored), pixels)][..., : layers[-1].outputs]
+    expected = maps.VALUE[sessions.run(sessions.open_session(stored), pixels)][..., : layers[-1].outputs]
     assert np.abs(answer - expected).mean() < 0.1 * expected.std()
     for layer, (kernel, bias) in to_weights(layers, to_matrices(weights)).items():
         assert np.array_equal(kernel, weights[layer][0]) and np.array_equal(bias, weights[layer][1])

@@ -9,11 +9,11 @@ from triglyph.adaptation import pictures
 from triglyph.adaptation.ink import guess_mask
 from triglyph.adaptation.pictures import WINDOW, clip_regions, cut_pictures, gather_pictures, vary_view, window_boxes
 from triglyph.adaptation.rehearsal import rehearsal_pictures
+from triglyph.adaptation.targets import make_example
 from triglyph.adaptation.work import working
 from triglyph.formats.masks import INK, UNKNOWN
 from triglyph.labelled import LabelledImage, Region
-from triglyph.learning.targets import make_example
-from triglyph.stages.locate import base_scale
+from triglyph.stages.neural.locate import base_scale
 
 
 def box(left, top, right, bottom, **fields):

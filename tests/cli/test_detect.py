@@ -11,7 +11,7 @@ import pytest
 from PIL import Image
 from typer.testing import CliRunner
 
-from tests.formats.pictures import RGB, STORED, exif, ink, saved, saved_pages
+from tests.formats.images.pictures import RGB, STORED, exif, ink, saved, saved_pages
 from triglyph.batch import detect_files
 from triglyph.cli.app import build_app
 from triglyph.errors import ModelError

@@ -3,7 +3,7 @@ import re
 import numpy as np
 import pytest
 
-from triglyph.bands import Band
+from triglyph.geometry.bands import Band
 from triglyph.hiding.spans import matching_spans
 from triglyph.reading.letters import Letter
 

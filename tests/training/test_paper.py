@@ -10,9 +10,9 @@ from PIL import Image, ImageDraw, ImageFont
 from benchmarks import paper_table
 from training.paper import FEATURES, train
 from triglyph import Detector
-from triglyph.learning.samples import label_by_ink
-from triglyph.learning.strip_targets import NO, UNKNOWN, YES
-from triglyph.stages.closings import close_binary
+from triglyph.adaptation.samples import label_by_ink
+from triglyph.adaptation.strip_targets import NO, UNKNOWN, YES
+from triglyph.stages.paper.closings import close_binary
 
 
 def sign(word, clutter=""):

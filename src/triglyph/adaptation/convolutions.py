@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from triglyph.learning.layers import INPUT, PIXEL_CENTRE, PIXEL_SPREAD, Layer
+from triglyph.runtime.layers import INPUT, PIXEL_CENTRE, PIXEL_SPREAD, Layer
 
 Weights = Mapping[str, tuple[np.ndarray, np.ndarray]]  # as `learning.export` has them
 Matrices = dict[str, np.ndarray]  # each layer's (kernel rows × kernel columns × inputs + 1, outputs); the bias is last

@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from triglyph.adaptation.convolutions import Matrices, backward, forward, to_matrices, to_weights
+from triglyph.adaptation.export import read_weights, to_onnx
 from triglyph.adaptation.work import THREADS, Work
 from triglyph.errors import ModelError
-from triglyph.learning.export import read_weights, to_onnx
-from triglyph.learning.layers import Layer
+from triglyph.runtime.layers import Layer
 
 WARM_UP = 0.06  # of the steps
 # How far along the way from its first weights to the tuned ones a network is stored, the likeliest to serve first.

@@ -6,15 +6,16 @@ from functools import partial
 import numpy as np
 from onnxruntime import InferenceSession
 
+from triglyph.adaptation.crops import vary_look
 from triglyph.adaptation.descent import BLENDS, Batch, sigmoid, tune
 from triglyph.adaptation.pictures import Picture, some_areas, vary_view
+from triglyph.adaptation.strip_targets import FULL_INK, NO_MASK, UNKNOWN, YES, ink_target, text_target
 from triglyph.adaptation.work import Work
-from triglyph.learning.crops import vary_look
-from triglyph.learning.layers import INSPECTOR
-from triglyph.learning.strip_targets import FULL_INK, NO_MASK, UNKNOWN, YES, ink_target, text_target
-from triglyph.stages import maps, network
-from triglyph.stages.locate import locate
-from triglyph.stages.strips import straighten
+from triglyph.runtime import sessions
+from triglyph.runtime.layers import INSPECTOR
+from triglyph.stages.neural import maps
+from triglyph.stages.neural.locate import locate
+from triglyph.stages.neural.strips import straighten
 
 STEPS, RATE = 200, 0.005
 COLUMNS, WINDOWS = 128, 12  # for each thread
@@ -66,18 +67,18 @@ def tune_inspector(
     It learns from what each of `locators` finds: a tuned one alone makes too few mistakes on its own pictures.
     """
     views = [pictures[index % len(pictures)] for index in range(max(round(min(effort, 4) * VIEWS), 2))]
-    gathered = work.each("Cutting strips", partial(_strips, [network.open_session(it) for it in locators]), views)
+    gathered = work.each("Cutting strips", partial(_strips, [sessions.open_session(it) for it in locators]), views)
     found = [strips for view in gathered for strips in view]
     if not any((text == YES).any() for _, text, _ in found):
         return [start] * len(BLENDS)
     pixels = np.concatenate([it[0] for it in found], axis=1)
     text, ink = (np.concatenate([it[part] for it in found]) for part in (1, 2))
-    session = network.open_session(start)
+    session = sessions.open_session(start)
 
     def draw(rng: np.random.Generator) -> Batch:
         columns = (rng.integers(len(text), size=(WINDOWS, 1)) + np.arange(COLUMNS)) % len(text)
         windows = np.stack([vary_look(rng, pixels.take(window, axis=1), 0.1) for window in columns])
-        before = maps.CHANCE[np.stack([network.run(session, window) for window in windows])]
+        before = maps.CHANCE[np.stack([sessions.run(session, window) for window in windows])]
         teach_ink(before, ink[columns])
         return Batch(windows, partial(loss_slope, text[columns], before))
 

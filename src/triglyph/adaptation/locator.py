@@ -6,14 +6,14 @@ from functools import partial
 
 import numpy as np
 
+from triglyph.adaptation.crops import Jitter, random_crop
 from triglyph.adaptation.descent import Batch, sigmoid, tune
 from triglyph.adaptation.pictures import Picture
 from triglyph.adaptation.rehearsal import rehearsal_pictures
+from triglyph.adaptation.targets import Targets
 from triglyph.adaptation.work import Work
-from triglyph.learning.crops import Jitter, random_crop
-from triglyph.learning.layers import LOCATOR
-from triglyph.learning.targets import Targets
-from triglyph.stages import maps
+from triglyph.runtime.layers import LOCATOR
+from triglyph.stages.neural import maps
 
 STEPS, RATE = 300, 0.01
 SIDE, CROPS = 160, 4  # for each thread

@@ -10,6 +10,8 @@ import numpy as np
 import shapely
 
 from triglyph.adaptation.ink import guess_mask
+from triglyph.adaptation.label_bands import to_band
+from triglyph.adaptation.targets import Example, make_example
 from triglyph.adaptation.work import Work
 from triglyph.errors import LabelError
 from triglyph.evaluation import CharacterTargets
@@ -17,13 +19,11 @@ from triglyph.evaluation.shapes import squares_along, thickness, to_shapes
 from triglyph.formats.images import read_image
 from triglyph.formats.masks import read_mask
 from triglyph.labelled import LabelledImage, Region
-from triglyph.learning.bands import to_band
-from triglyph.learning.targets import Example, make_example
 from triglyph.pipeline import Pipeline
 from triglyph.result import Line
 from triglyph.stages.columns import Areas
-from triglyph.stages.locate import base_scale
-from triglyph.stages.strips import column_counts
+from triglyph.stages.neural.locate import base_scale
+from triglyph.stages.neural.strips import column_counts
 
 PIXEL_BUDGET = 120_000_000  # four bytes each
 WINDOW = 1024  # px; so large that the locator scales a window as it does the whole image

@@ -9,9 +9,9 @@ import shapely
 from PIL import Image, ImageDraw, ImageFont
 
 from triglyph.adaptation.pictures import Picture
+from triglyph.adaptation.targets import Example, make_example
 from triglyph.formats.fields import box_corners
 from triglyph.labelled import Region
-from triglyph.learning.targets import Example, make_example
 
 PICTURES, ATTEMPTS = 16, 14  # and how often a word is tried on each
 _STRAY_OMISSIONS = 0.1  # of the pictures; so few may just be oversights

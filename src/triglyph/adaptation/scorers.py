@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from triglyph.adaptation.pictures import Picture, some_areas, vary_view
+from triglyph.adaptation.samples import label_along_bands, label_by_ink
+from triglyph.adaptation.strip_targets import UNKNOWN, YES
+from triglyph.adaptation.targets import Example
 from triglyph.adaptation.work import Work
 from triglyph.learning.fitting import fit_mixture
-from triglyph.learning.samples import label_along_bands, label_by_ink
-from triglyph.learning.strip_targets import UNKNOWN, YES
-from triglyph.learning.targets import Example
 from triglyph.model import Model, Scorer
 from triglyph.pipeline import Pipeline
 from triglyph.stages.columns import Components

@@ -84,7 +84,7 @@ class Export:
         return []
 
     def _write_pictures(self, task: Task, result: Result, page: int | None) -> None:
-        from triglyph.formats.png import encode_png
+        from triglyph.formats.images.png import encode_png
         from triglyph.overlay import overlay_png
 
         if self.masks:
@@ -97,7 +97,7 @@ class Export:
 
 def _write_crops(task: Task, result: Result, page: int | None, folder: Path) -> None:
     from triglyph.crops import crop_line
-    from triglyph.formats.png import encode_png
+    from triglyph.formats.images.png import encode_png
 
     assert result.image is not None
     for number, line in enumerate(result.lines, 1):

@@ -9,8 +9,8 @@ from triglyph.batch.detection import Search
 from triglyph.batch.outputs import OutputFolder
 from triglyph.batch.tasks import Task
 from triglyph.formats.atomic import write_atomically
-from triglyph.formats.copies import open_sheets, suffix_for
-from triglyph.formats.png import encode_png
+from triglyph.formats.images.copies import open_sheets, suffix_for
+from triglyph.formats.images.png import encode_png
 from triglyph.hiding.hider import Hider
 from triglyph.result import Box
 

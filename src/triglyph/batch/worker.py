@@ -7,7 +7,7 @@ import threading
 from typing import BinaryIO
 
 from triglyph.batch.tasks import perform
-from triglyph.formats.quiet import quiet_decoders
+from triglyph.formats.images.quiet import quiet_decoders
 
 
 @quiet_decoders()

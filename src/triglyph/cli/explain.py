@@ -18,7 +18,7 @@ def command(
     """Write a page that shows what each stage made of an image."""
     from triglyph.detector import Detector
     from triglyph.explain import write_explanation
-    from triglyph.formats.quiet import quiet_decoders
+    from triglyph.formats.images.quiet import quiet_decoders
 
     detector = Detector(model)
     with quiet_decoders():

@@ -18,7 +18,7 @@ _NAMES_IN_SUMMARY = 20
 @contextmanager
 def reported(batch: "Batch") -> Iterator[Iterator["Outcome"]]:
     """Run a batch and give its successful outcomes. If a file failed, the command exits with 1 after the block."""
-    from triglyph.formats.quiet import quiet_decoders
+    from triglyph.formats.images.quiet import quiet_decoders
 
     if not batch.total:
         raise TriglyphError("no images found")

@@ -39,7 +39,7 @@ def command(
 ) -> None:
     """Adapt a model to your own labelled images."""
     from triglyph.adaptation.run import train
-    from triglyph.formats.quiet import quiet_decoders
+    from triglyph.formats.images.quiet import quiet_decoders
 
     with quiet_decoders(), _shown_progress() as progress:
         training = train(sets, output, start=start, method=method.value, effort=effort, seed=seed, progress=progress)

@@ -10,11 +10,11 @@ from triglyph.errors import LabelError
 from triglyph.evaluation.scores import Prediction
 from triglyph.formats import results
 from triglyph.formats.fields import Entry
-from triglyph.formats.folders import walk
 from triglyph.formats.images import IMAGE_SUFFIXES
 from triglyph.formats.labels import read_labels
+from triglyph.formats.labels.folders import walk
+from triglyph.formats.labels.matching import ICDAR_PREFIX, NameIndex
 from triglyph.formats.masks import read_mask
-from triglyph.formats.matching import ICDAR_PREFIX, NameIndex
 
 Predictor = Callable[[Path], Prediction]
 Value = TypeVar("Value")

@@ -11,7 +11,7 @@ from triglyph.evaluation.characters import CharacterTargets
 from triglyph.evaluation.sets import ScoredImage
 from triglyph.formats.atomic import write_atomically
 from triglyph.formats.images import read_image
-from triglyph.formats.png import encode_png
+from triglyph.formats.images.png import encode_png
 from triglyph.overlay import LINE_COLOUR, draw_overlay
 from triglyph.result import Result
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from triglyph.pipeline import Pipeline, Trace
-from triglyph.stages.closings import ELEMENTS
+from triglyph.stages.paper.closings import ELEMENTS
 
 THRESHOLDS = tuple(step / 20 for step in range(1, 20))
 

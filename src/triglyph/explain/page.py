@@ -14,9 +14,9 @@ from triglyph.detector import Detector
 from triglyph.errors import ImageError, TriglyphError
 from triglyph.explain.contents import describe
 from triglyph.formats.atomic import write_atomically
-from triglyph.formats.data_urls import data_url
 from triglyph.formats.fields import to_json
 from triglyph.formats.images import ImageSource, read_pages
+from triglyph.formats.images.data_urls import data_url
 
 _LONGEST_SIDE = 4096  # of the embedded picture; every browser can hold a canvas of this size
 

@@ -12,7 +12,7 @@ import orjson
 
 from triglyph.formats import rle
 from triglyph.formats.fields import blame, to_json, to_points
-from triglyph.formats.limits import check_size
+from triglyph.formats.images.limits import check_size
 from triglyph.result import Line, Result
 
 VERSION = 1

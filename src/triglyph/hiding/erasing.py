@@ -5,10 +5,10 @@ from typing import Unpack
 
 import numpy as np
 
-from triglyph.formats.copies import Sheet
-from triglyph.formats.documents import FileSource
 from triglyph.formats.images import ImageSource
-from triglyph.hiding.canvas import polygon_mask
+from triglyph.formats.images.copies import Sheet
+from triglyph.formats.images.documents import FileSource
+from triglyph.geometry.polygons import polygon_mask
 from triglyph.hiding.halo import halo_mask
 from triglyph.hiding.hider import Hidden, Hider, Options, Report
 from triglyph.hiding.inpaint import inpaint

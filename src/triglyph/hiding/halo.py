@@ -11,11 +11,12 @@ import cv2
 import numpy as np
 from onnxruntime import InferenceSession
 
-from triglyph.hiding.canvas import grown, polygon_mask, window_of
+from triglyph.geometry.polygons import polygon_mask, window_of
+from triglyph.hiding.canvas import grown
 from triglyph.hiding.remnants import specks, with_rough_rim
 from triglyph.hiding.spans import Span
-from triglyph.stages import network
-from triglyph.stages.maps import VALUE
+from triglyph.runtime import sessions
+from triglyph.stages.neural.maps import VALUE
 
 NETWORK_FILE = Path(__file__).parents[1] / "models" / "halo.onnx"
 HEIGHTS = (24, 40)  # of the lines that it knows, in pixels
@@ -27,14 +28,14 @@ _MULTIPLE = 16
 
 @cache
 def _session() -> InferenceSession:
-    return network.open_session(NETWORK_FILE.read_bytes())
+    return sessions.open_session(NETWORK_FILE.read_bytes())
 
 
 def _logits(pixels: np.ndarray, scale: float) -> np.ndarray:
     height, width = pixels.shape[:2]
     size = [max(round(side * scale / _MULTIPLE), 1) * _MULTIPLE for side in (width, height)]
     scaled = cv2.resize(pixels, size, interpolation=cv2.INTER_AREA if scale < 0.7 else cv2.INTER_CUBIC)
-    cells = network.run(_session(), scaled)[..., :4]
+    cells = sessions.run(_session(), scaled)[..., :4]
     answer = cells.reshape(*cells.shape[:2], 2, 2).swapaxes(1, 2).reshape(size[::-1])
     return cv2.LUT(cv2.resize(answer, (width, height)), VALUE)
 

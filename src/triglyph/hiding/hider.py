@@ -12,12 +12,12 @@ from typing import ClassVar, NamedTuple, TypedDict
 
 import numpy as np
 
-from triglyph.bands import Band
 from triglyph.detector import Detector, detect
 from triglyph.errors import ImageError, TriglyphError
-from triglyph.formats.copies import Sheet, open_sheets, write_sheets
-from triglyph.formats.documents import FileSource
 from triglyph.formats.images import ImageSource
+from triglyph.formats.images.copies import Sheet, open_sheets, write_sheets
+from triglyph.formats.images.documents import FileSource
+from triglyph.geometry.bands import Band
 from triglyph.hiding.spans import Span, matching_spans
 from triglyph.reading import Recognizer
 from triglyph.result import Box

@@ -5,11 +5,11 @@ from typing import Unpack
 
 import numpy as np
 
-from triglyph.bands import Band
-from triglyph.formats.copies import Sheet
-from triglyph.formats.documents import FileSource
 from triglyph.formats.images import ImageSource
-from triglyph.hiding.canvas import polygon_mask, window_of
+from triglyph.formats.images.copies import Sheet
+from triglyph.formats.images.documents import FileSource
+from triglyph.geometry.bands import Band
+from triglyph.geometry.polygons import polygon_mask, window_of
 from triglyph.hiding.hider import Hidden, Hider, Options, Report
 from triglyph.hiding.ringing import wipe_ringing
 from triglyph.hiding.search import thorough_lines

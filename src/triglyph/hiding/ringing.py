@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from triglyph.hiding.canvas import polygon_mask, window_of
+from triglyph.geometry.polygons import polygon_mask, window_of
 from triglyph.hiding.spans import Span
 
 REACH = 16  # pixels: the side of JPEG's largest blocks

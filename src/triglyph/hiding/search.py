@@ -6,7 +6,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from triglyph.bands import Band
+from triglyph.geometry.bands import Band
 from triglyph.result import Line, Result
 
 Detect = Callable[[np.ndarray, float], Result]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from triglyph.bands import Band
+from triglyph.geometry.bands import Band
 from triglyph.reading.letters import CLEAR_SPACE, DOUBTFUL, LIKELY_SPACE, Letter, is_wide, spell
 
 _SPACE_CHANCES = (0.003, CLEAR_SPACE, 0.98)  # from every possible space to only the certain ones

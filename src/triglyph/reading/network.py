@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from triglyph.errors import ModelError, import_extra
-from triglyph.stages.network import open_session
+from triglyph.runtime.sessions import open_session
 
 _USUAL_ROWS = 48
 

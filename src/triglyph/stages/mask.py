@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from triglyph.runtime.kernel import kernel
 from triglyph.stages.columns import Components, Runs
-from triglyph.stages.kernel import kernel
 
 
 @kernel

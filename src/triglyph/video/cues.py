@@ -8,9 +8,9 @@ from itertools import count, pairwise
 
 import numpy as np
 
+from triglyph.layout.order import reading_order
 from triglyph.reading import Recognizer
 from triglyph.result import Line, Result
-from triglyph.stages.order import reading_order
 from triglyph.video.search import View, shifted
 from triglyph.video.subtitles import Judge
 from triglyph.video.tracker import LONGEST_SUBTITLE, Track

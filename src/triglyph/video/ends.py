@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from triglyph.bands import Band
+from triglyph.geometry.bands import Band
 from triglyph.video.frames import Frame
 from triglyph.video.probes import Probes
 from triglyph.video.search import View

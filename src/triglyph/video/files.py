@@ -9,8 +9,8 @@ from pathlib import Path
 
 from triglyph.errors import TriglyphError
 from triglyph.formats.atomic import replacing
-from triglyph.formats.data_urls import png_data_url
 from triglyph.formats.fields import rounded, to_json
+from triglyph.formats.images.data_urls import png_data_url
 from triglyph.video.cues import Cue
 from triglyph.video.follow import DamagedVideoError
 

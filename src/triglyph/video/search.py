@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from triglyph.bands import Band
 from triglyph.detector import Detector
+from triglyph.geometry.bands import Band
 from triglyph.result import Line, Result
 from triglyph.video.changes import Change
 from triglyph.video.frames import Frame

@@ -1,0 +1,117 @@
+"""What the locator should answer for a labelled picture."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from triglyph.adaptation.label_bands import SURE_GAP, band_height, band_length, bridge, find_joins, to_band
+from triglyph.labelled import Region
+from triglyph.runtime.kernel import kernel
+from triglyph.stages.columns import band_outline
+from triglyph.stages.neural.maps import CORE_HALF_HEIGHT, CORE_TRIM, FINE_STRIDE, REFERENCE_HEIGHT
+
+
+@dataclass(frozen=True, eq=False)
+class Example:
+    """A picture with its labels in the form that crops are cut from."""
+
+    image: np.ndarray  # (height, width, 3) uint8 RGB
+    mask: np.ndarray | None  # (height, width) uint8: 255 on ink, 128 where unknown
+    words: list[np.ndarray]  # bands
+    pieces: np.ndarray  # (n, 2, 2, 2): neighbouring rungs of words and of the gaps within lines
+    trims: np.ndarray  # (n, 2): the share of each piece that the core leaves out at either end
+    ignored: list[np.ndarray]  # polygons
+
+
+class Targets(NamedTuple):
+    """Maps at the fine stride."""
+
+    core: np.ndarray
+    core_weight: np.ndarray
+    log_height: np.ndarray
+    cos_double: np.ndarray
+    sin_double: np.ndarray
+
+
+def make_example(image: np.ndarray, regions: Sequence[Region], mask: np.ndarray | None = None) -> Example:
+    ignored = [region.points for region in regions if region.ignore]
+    words = [to_band(region) for region in regions if not region.ignore]
+    pieces: list[np.ndarray] = []
+    trims: list[tuple[float, float]] = []
+    joined: set[int] = set()
+    for end, other, gap in find_joins(words):
+        span = bridge(words, end, other)
+        if gap > SURE_GAP:
+            ignored.append(band_outline(span))
+            continue
+        joined |= {end, other}
+        if gap > 0.1:
+            pieces.append(span)
+            trims.append((0, 0))
+    for index, band in enumerate(words):
+        trim = min(CORE_TRIM * band_height(band), 0.3 * band_length(band))
+        for step in range(len(band) - 1):
+            piece = band[step : step + 2]
+            share = min(trim / band_length(piece), 0.9)
+            opens, closes = step == 0, step == len(band) - 2
+            pieces.append(piece)
+            trims.append(
+                (share * (opens and 2 * index not in joined), share * (closes and 2 * index + 1 not in joined))
+            )
+    return Example(image, mask, words, np.reshape(pieces, (-1, 2, 2, 2)), np.reshape(trims, (-1, 2)), ignored)
+
+
+@kernel
+def _draw_pieces(pieces: np.ndarray, trims: np.ndarray, targets: Targets) -> None:
+    rows, columns = targets.core.shape
+    for index in range(len(pieces)):
+        first, last = pieces[index, 0], pieces[index, 1]
+        x0, y0 = (first[0, 0] + first[1, 0]) / 2, (first[0, 1] + first[1, 1]) / 2
+        x1, y1 = (last[0, 0] + last[1, 0]) / 2, (last[0, 1] + last[1, 1]) / 2
+        length = max(np.hypot(x1 - x0, y1 - y0), 1e-3)
+        dx, dy = (x1 - x0) / length, (y1 - y0) / length
+        first_height = max(abs((first[1, 1] - first[0, 1]) * dx - (first[1, 0] - first[0, 0]) * dy), 2.0)
+        last_height = max(abs((last[1, 1] - last[0, 1]) * dx - (last[1, 0] - last[0, 0]) * dy), 2.0)
+        # A lone character has a small core, and would otherwise be the cheapest thing to overlook.
+        emphasis = 2.0 if trims[index, 0] and trims[index, 1] and length < 1.4 * first_height else 1.0
+        reach = max(first_height, last_height)
+        # Untrimmed ends overlap their neighbours, so that a bend leaves no notch in the core.
+        start = trims[index, 0] * length if trims[index, 0] else -0.12 * first_height - 1
+        stop = (1 - trims[index, 1]) * length if trims[index, 1] else length + 0.12 * last_height + 1
+        top, bottom = int((min(y0, y1) - reach) / FINE_STRIDE), int((max(y0, y1) + reach) / FINE_STRIDE) + 1
+        left, right = int((min(x0, x1) - reach) / FINE_STRIDE), int((max(x0, x1) + reach) / FINE_STRIDE) + 1
+        for row in range(max(top, 0), min(bottom, rows)):
+            for column in range(max(left, 0), min(right, columns)):
+                x, y = (column + 0.5) * FINE_STRIDE - x0, (row + 0.5) * FINE_STRIDE - y0
+                along, across = x * dx + y * dy, abs(y * dx - x * dy)
+                height = first_height + (last_height - first_height) * min(max(along / length, 0.0), 1.0)
+                if across > 0.65 * height + 1 or along < -0.3 * height or along > length + 0.3 * height:
+                    continue
+                if across < 0.5 * height and 0 <= along <= length:
+                    # Scores count characters, and a large one covers many more cells than a small one.
+                    weight = min(max((26 / height) ** 0.8, 0.45), 2.0, (height / 4.5) ** 2)
+                    targets.core_weight[row, column] = emphasis * weight
+                depth = min(max(CORE_HALF_HEIGHT * height, 1.3) - across, along - start, stop - along)
+                cover = min(depth / FINE_STRIDE + 0.5, 1.0)
+                if cover > targets.core[row, column]:
+                    targets.core[row, column] = cover
+                    targets.log_height[row, column] = np.log(height / REFERENCE_HEIGHT)
+                    targets.cos_double[row, column] = dx * dx - dy * dy
+                    targets.sin_double[row, column] = 2 * dx * dy
+
+
+def draw_targets(example: Example, affine: np.ndarray, side: int) -> np.ndarray:
+    """The `Targets`, stacked, for a square crop. `affine` is (2, 3) and takes the picture to the crop."""
+    cells = side // FINE_STRIDE
+    stack = np.zeros((len(Targets._fields), cells, cells), np.float32)
+    targets = Targets(*stack)
+    targets.core_weight[:] = 1
+    for polygon in example.ignored:
+        corners = (polygon @ affine[:, :2].T + affine[:, 2]) / FINE_STRIDE - 0.5
+        if corners.max(axis=0).min() > 0 and corners.min(axis=0).max() < cells:
+            cv2.fillPoly(targets.core_weight, [corners.round().astype(np.int32)], 0.0)
+    _draw_pieces(example.pieces @ affine[:, :2].T + affine[:, 2], example.trims, targets)
+    return stack

@@ -1,0 +1,1 @@
+"""Bands, polygons, and the places that straighten a line."""

@@ -1,0 +1,1 @@
+"""What runs the numbers: Numba kernels and ONNX networks."""

@@ -1,0 +1,65 @@
+"""Divide each strip into one cell for each character, from the inspector's verdicts."""
+
+from typing import NamedTuple
+
+import numpy as np
+from onnxruntime import InferenceSession
+
+from triglyph.runtime import sessions
+from triglyph.stages.neural.maps import INSPECTOR_INK, INSPECTOR_STRIDE, VALUE, VERDICT_ROW, Verdicts
+from triglyph.stages.neural.strips import Strips
+
+LOWEST_PEAK, SURE_TEXT = -1.0, 3.0  # logits
+_BODY_SHARE = 0.6  # of a character's width
+_END_SLACK = 3.0  # columns
+
+
+class Cells(NamedTuple):
+    """In the order of the strips. Places are in their columns."""
+
+    area: np.ndarray
+    body_start: np.ndarray
+    body_stop: np.ndarray
+    start: np.ndarray
+    stop: np.ndarray
+
+
+def inspect(strips: Strips, session: InferenceSession) -> tuple[Verdicts, np.ndarray]:
+    """The verdicts on each column, and the ink map: a logit's byte for each pixel of the strips."""
+    answer = sessions.run(session, strips.pixels)
+    verdicts = answer[VERDICT_ROW, :, INSPECTOR_INK:].reshape(-1, len(Verdicts._fields))
+    ink = np.ascontiguousarray(answer.view(np.uint32)[..., :INSPECTOR_STRIDE].swapaxes(1, 2))  # four bytes at a time
+    return Verdicts(*VALUE.take(verdicts.T)), ink.view(np.uint8).reshape(strips.pixels.shape[:2])
+
+
+def _find_bodies(verdicts: Verdicts) -> np.ndarray:
+    """Where the logit is positive. A letter as narrow as "i" may show only as a peak that falls short of that."""
+    is_body, middle = verdicts.body > 0, verdicts.body[1:-1]
+    is_peak = (middle > LOWEST_PEAK) & (middle > verdicts.body[:-2]) & (middle >= verdicts.body[2:])
+    is_body[1:-1] |= is_peak & (verdicts.text[1:-1] > SURE_TEXT)
+    return is_body
+
+
+def divide(strips: Strips, verdicts: Verdicts) -> Cells:
+    """At least one cell for each area. Those of an area abut, so that no dot or comma falls between them."""
+    margin = -strips.origin / strips.pitch
+    band_start, band_stop = strips.starts[:-1] + margin, strips.starts[1:] - margin
+    is_body = _find_bodies(verdicts)
+    is_body[strips.starts[:-1]] = is_body[strips.starts[1:] - 1] = False
+    start, stop = (np.flatnonzero(is_body[1:] != is_body[:-1]) + 1).reshape(-1, 2).T
+    area, middle = np.searchsorted(strips.starts, start, "right") - 1, (start + stop) // 2
+    beyond = np.maximum(band_start[area] - middle, middle - band_stop[area])
+    kept = (beyond < -1) | ((beyond < 5) & (verdicts.text[middle] > 0))
+    area, start, stop = area[kept], start[kept], stop[kept]
+    if len(bare := np.flatnonzero(np.bincount(area, minlength=len(margin)) == 0)):
+        at, inset = np.searchsorted(area, bare), (1 - _BODY_SHARE) / 2 * (band_stop - band_start)
+        start = np.insert(start, at, np.floor(band_start + inset)[bare])
+        stop = np.insert(stop, at, np.ceil(band_stop - inset)[bare])
+        area = np.insert(area, at, bare)
+    overhang = np.minimum((stop - start) * (1 / _BODY_SHARE - 1) / 2, 5)
+    left, right = start - overhang, stop + overhang
+    cuts, follows = np.clip((right[:-1] + left[1:]) / 2, stop[:-1], start[1:]), area[1:] == area[:-1]
+    left = np.maximum(np.minimum(left, band_start[area]) - _END_SLACK, strips.starts[area])
+    right = np.minimum(np.maximum(right, band_stop[area]) + _END_SLACK, strips.starts[area + 1])
+    left[1:][follows] = right[:-1][follows] = cuts[follows]
+    return Cells(area, start, stop, left, right)
