@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from triglyph.errors import ImageError as ImageError
     from triglyph.errors import LabelError as LabelError
     from triglyph.errors import ModelError as ModelError
+    from triglyph.errors import OptionError as OptionError
     from triglyph.errors import TriglyphError as TriglyphError
     from triglyph.explain import write_explanation as write_explanation
     from triglyph.hiding import erase as erase
@@ -39,7 +40,7 @@ _HOMES = {
     "adaptation.run": ("train",),
     "crops": ("crop_line",),
     "detector": ("Detector", "detect"),
-    "errors": ("ImageError", "LabelError", "ModelError", "TriglyphError"),
+    "errors": ("ImageError", "LabelError", "ModelError", "OptionError", "TriglyphError"),
     "explain": ("write_explanation",),
     "hiding": ("erase", "erase_file", "erase_mask", "redact", "redact_file"),
     "model": ("Model", "load_model"),

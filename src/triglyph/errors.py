@@ -20,6 +20,10 @@ class ModelError(TriglyphError, ValueError):
     """A model file is missing, damaged, of another kind or from a newer release."""
 
 
+class OptionError(TriglyphError, ValueError):
+    """An argument, such as a pattern, a threshold or a region, has a value that cannot be used."""
+
+
 class MissingExtraError(TriglyphError, ImportError):
     """An optional dependency is not installed."""
 

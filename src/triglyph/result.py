@@ -33,6 +33,7 @@ class Character(Shape):
 @dataclass(frozen=True, eq=False)
 class Word(Shape):
     characters: tuple[Character, ...]
+    text: str | None = None  # None until its line is read
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +46,7 @@ class Line(Shape):
     word_starts: tuple[int, ...] = field(repr=False)  # each word's first character
     text: str | None = None  # None until read, and when it could not be
     confidence: float | None = None  # None until a recogniser has tried
+    word_texts: tuple[str, ...] = field(default=(), repr=False)  # one for each word of a line that was read
 
     @cached_property
     def characters(self) -> tuple[Character, ...]:
@@ -53,7 +55,8 @@ class Line(Shape):
     @cached_property
     def words(self) -> tuple[Word, ...]:
         spans = pairwise([*self.word_starts, len(self.characters)])
-        return tuple(Word(p, self.characters[a:b]) for p, (a, b) in zip(self.word_polygons, spans, strict=True))
+        words = zip(self.word_polygons, spans, self.word_texts or [None] * len(self.word_starts), strict=True)
+        return tuple(Word(polygon, self.characters[a:b], text) for polygon, (a, b), text in words)
 
 
 @dataclass(frozen=True, eq=False)
