@@ -9,9 +9,9 @@ from typing import TypeVar
 from triglyph.errors import LabelError
 from triglyph.evaluation.scores import Prediction
 from triglyph.formats import results
-from triglyph.formats.fields import Entry
 from triglyph.formats.images import IMAGE_SUFFIXES
-from triglyph.formats.labels import read_labels
+from triglyph.formats.labels.dialects import read_labels
+from triglyph.formats.labels.entries import Entry
 from triglyph.formats.labels.folders import walk
 from triglyph.formats.labels.matching import ICDAR_PREFIX, NameIndex
 from triglyph.formats.masks import read_mask

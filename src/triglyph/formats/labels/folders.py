@@ -9,9 +9,9 @@ from pathlib import Path
 from PIL import ExifTags, Image
 
 from triglyph.errors import ImageError, LabelError
-from triglyph.formats.fields import Entry
 from triglyph.formats.images import IMAGE_SUFFIXES
 from triglyph.formats.images.documents import decoding
+from triglyph.formats.labels.entries import Entry
 from triglyph.formats.labels.matching import NameIndex
 
 MASK_FOLDER = "masks"

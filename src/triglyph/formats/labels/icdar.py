@@ -3,11 +3,10 @@
 import re
 from pathlib import Path
 
-import numpy as np
-
-from triglyph.formats.fields import Entry, blame, numbered_rows, to_region, whole_pixels
+from triglyph.formats.fields import blame
+from triglyph.formats.labels.entries import Entry, to_region
+from triglyph.formats.labels.files import numbered_rows
 from triglyph.labelled import Region
-from triglyph.result import Result
 
 _NUMBER = r'"?[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?"?'  # a spreadsheet may quote every cell
 ROW_START = re.compile(rf"\s*{_NUMBER}(?: *([,;\t])| )\s*{_NUMBER}")
@@ -67,27 +66,3 @@ def read(path: Path) -> Entry:
         with blame(path, number):
             regions.append(_region(row, 4 if has_boxes else 8))
     return Entry(path.stem, tuple(regions), path)
-
-
-def _quadrilateral(band: np.ndarray) -> np.ndarray:
-    """The smallest rectangle around a curved band, clockwise from the corner where its text starts."""
-    if len(band) == 4:
-        return band
-    import cv2
-
-    corners = cv2.boxPoints(cv2.minAreaRect(band.astype(np.float32)))
-    ends = band[[0, len(band) // 2 - 1, len(band) // 2, -1]]
-    return min((np.roll(corners, shift, axis=0) for shift in range(4)), key=lambda ring: np.square(ring - ends).sum())
-
-
-def record(result: Result, name: str) -> str:
-    """The competition's scripts refuse a row with more than eight fields unless they expect text."""
-    is_read = any(line.confidence is not None or line.text for line in result.lines)
-    rows = []
-    for line in result.lines:
-        fields = list(map(str, whole_pixels(_quadrilateral(line.polygon), result.width, result.height).ravel()))
-        text = " ".join((line.text or "").split())
-        if re.search('[,;"]', text):
-            text = '"' + re.sub(r'([\\"])', r"\\\1", text) + '"'
-        rows.append(",".join([*fields, text] if is_read else fields) + "\n")
-    return "".join(rows)

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from triglyph.formats.fields import IGNORE_MARK, Document, Entry, rounded, stated_size, to_json, to_points, to_region
+from triglyph.formats.fields import to_points
+from triglyph.formats.labels.entries import IGNORE_CLASSES, Entry, stated_size, to_region
+from triglyph.formats.labels.files import JsonFile
 from triglyph.labelled import Region
-from triglyph.result import Result
 
-IGNORE_CLASSES = {IGNORE_MARK, "ignore", "__ignore__", "_ignore_"}
 _TEXT_CLASSES = {"text", "word", "line", "textline", "text_line"}
 _FEWEST_USES_OF_A_CLASS = 5
 
@@ -26,12 +26,10 @@ def _region(shape: dict) -> Region:
     return to_region(points, shape.get("description") if label in _TEXT_CLASSES else label, ignore=ignore)
 
 
-def read(document: Document) -> Entry:
-    name = document.value.get("imagePath") or document.path.stem
-    size = stated_size(document.value.get("imageWidth"), document.value.get("imageHeight"))
-    return Entry(
-        str(name), tuple(document.convert("shapes", _region)), document.path, size=size, is_named_for_image=True
-    )
+def read(file: JsonFile) -> Entry:
+    name = file.value.get("imagePath") or file.path.stem
+    size = stated_size(file.value.get("imageWidth"), file.value.get("imageHeight"))
+    return Entry(str(name), tuple(file.convert("shapes", _region)), file.path, size=size, is_named_for_image=True)
 
 
 def drop_class_names(entries: list[Entry]) -> list[Entry]:
@@ -42,22 +40,3 @@ def drop_class_names(entries: list[Entry]) -> list[Entry]:
         replace(entry, regions=tuple(replace(r, text="") if r.text in classes else r for r in entry.regions))
         for entry in entries
     ]
-
-
-def record(result: Result, name: str) -> str:
-    """LabelMe opens `name` from the folder of the label file."""
-    shapes: list[dict] = [
-        {
-            "label": "text",
-            "points": rounded(line.polygon),
-            "group_id": None,
-            "description": line.text or "",
-            "shape_type": "polygon",
-            "flags": {},
-            "mask": None,
-            "score": round(float(line.score), 4),
-        }
-        for line in result.lines
-    ]
-    image = {"imagePath": name, "imageData": None, "imageHeight": result.height, "imageWidth": result.width}
-    return to_json({"version": "5.5.0", "flags": {}, "shapes": shapes, **image}) + "\n"

@@ -4,10 +4,10 @@ import json
 import re
 from pathlib import Path
 
-from triglyph.errors import LabelError
-from triglyph.formats.fields import Entry, blame, numbered_rows, to_json, to_region, whole_pixels
+from triglyph.formats.fields import blame
+from triglyph.formats.labels.entries import Entry, to_region
+from triglyph.formats.labels.files import numbered_rows
 from triglyph.labelled import Region
-from triglyph.result import Result
 
 # Editors turn the tab into spaces, and spreadsheets quote the list.
 LIST_START = re.compile(r'[\t ]"?\[(?=\s*\{|\s*\]"?$)')
@@ -32,17 +32,3 @@ def read(path: Path) -> list[Entry]:
             items = json.loads(" " * (start.start() + 1) + regions)
             entries.append(Entry(name, tuple(map(_region, items)), path, number))
     return entries
-
-
-def record(result: Result, name: str) -> str:
-    if re.search("[\t\r\n]", name):
-        raise LabelError(f"{name!r}: PaddleOCR labels cannot hold a path with a tab or a line break")
-    regions = [
-        {
-            "transcription": line.text or "",
-            "points": whole_pixels(line.polygon, result.width, result.height).tolist(),
-            "score": round(float(line.score), 4),
-        }
-        for line in result.lines
-    ]
-    return f"{name}\t{to_json(regions)}\n"
