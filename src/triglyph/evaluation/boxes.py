@@ -1,10 +1,13 @@
 """Protocols that match labelled and detected polygons by the area that they share."""
 
 from collections.abc import Iterable
+from numbers import Real
 
 import numpy as np
 import shapely
 
+from triglyph.errors import OptionError
+from triglyph.evaluation.checks import checked_polygons, checked_regions
 from triglyph.evaluation.counts import Counts
 from triglyph.evaluation.shapes import find_overlaps, groups, to_shapes
 from triglyph.labelled import Region
@@ -18,7 +21,7 @@ class _Pairs:
     """Each counted region and detection that overlap. A detection mostly on one ignored region does not count."""
 
     def __init__(self, regions: Iterable[Region], polygons: Iterable[np.ndarray], ignored_share: float) -> None:
-        regions = list(regions)
+        regions = checked_regions(regions)
         labelled, detected = to_shapes(region.points for region in regions), to_shapes(polygons)
         labelled_areas, detected_areas = shapely.area(labelled), shapely.area(detected)
         region, detection, shared = find_overlaps(labelled, detected)
@@ -45,6 +48,8 @@ class _Pairs:
 
 def count_iou(regions: Iterable[Region], polygons: Iterable[np.ndarray], *, threshold: float = 0.5) -> Counts:
     """ICDAR 2015: each region in turn takes the first free detection whose IoU with it is over the threshold."""
+    if not isinstance(threshold, Real) or not 0 <= threshold < 1:
+        raise OptionError(f"an IoU threshold is at least 0 and under 1, not {threshold!r:.40}")
     pairs = _Pairs(regions, polygons, _IGNORED_SHARE_FOR_IOU)
     for pair in np.argwhere(pairs.iou > threshold):
         if pairs.are_free(pair).all():
@@ -54,7 +59,7 @@ def count_iou(regions: Iterable[Region], polygons: Iterable[np.ndarray], *, thre
 
 def count_matches(labelled: Iterable[np.ndarray], detected: Iterable[np.ndarray], *, threshold: float = 0.5) -> Counts:
     """One-to-one matches between two plain lists of polygons, such as words or characters."""
-    return count_iou(map(Region, labelled), detected, threshold=threshold)
+    return count_iou(map(Region, checked_polygons(labelled)), detected, threshold=threshold)
 
 
 def count_deteval(regions: Iterable[Region], polygons: Iterable[np.ndarray]) -> Counts:

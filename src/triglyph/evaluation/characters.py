@@ -1,11 +1,13 @@
 """The character score, under which words and lines score alike. docs/evaluation.md states the rules."""
 
+import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
 import shapely
 
+from triglyph.evaluation.checks import checked_regions
 from triglyph.evaluation.counts import Counts
 from triglyph.evaluation.shapes import groups, shared_area, squares_along, thickness, to_shapes
 from triglyph.labelled import Region
@@ -27,6 +29,11 @@ class CharacterCounts(Counts):
     @property
     def whole(self) -> float:
         return self.whole_regions / max(self.regions, 1)
+
+
+def _count_written(text: str) -> int:
+    """A letter and its accent are one character, however they were typed."""
+    return len("".join(unicodedata.normalize("NFC", text).split()))
 
 
 def _midline(corners: np.ndarray, shape: shapely.Geometry) -> shapely.LineString:
@@ -53,16 +60,18 @@ class CharacterTargets:
     """One image's labels as a point for each character. Build it once to score many sets of detections."""
 
     def __init__(self, regions: Iterable[Region]) -> None:
-        regions = list(regions)
+        regions = checked_regions(regions)
         shapes = to_shapes(region.points for region in regions)
         ignore = np.array([region.ignore for region in regions], bool)
         counted = np.flatnonzero(~ignore & (shapely.area(shapes) > 0))
         self._ignored = shapely.union_all(shapes[ignore])
         self._shapes = shapes[counted]
         self._thickness = thickness(self._shapes)
-        self._midlines = np.array([_midline(regions[index].points, shapes[index]) for index in counted], object)
+        self._midlines = np.array(
+            [_midline(np.asarray(regions[index].points), shapes[index]) for index in counted], object
+        )
         room = squares_along(self._shapes)
-        written = np.array([len("".join(regions[index].text.split())) for index in counted], int)
+        written = np.array([_count_written(regions[index].text) for index in counted], int)
         counts = np.minimum(np.where(written, written, room), _MOST_CHARACTERS)
         self._is_long = (counts >= 3) & (room >= 2)
         self._owners = np.repeat(np.arange(len(counted)), counts)

@@ -3,10 +3,14 @@
 from dataclasses import dataclass, fields
 from typing import Self
 
+from triglyph.errors import OptionError
+
 
 @dataclass(frozen=True)
 class Tally:
     def __add__(self, other: Self) -> Self:
+        if type(other) is not type(self):
+            raise OptionError(f"{type(self).__name__} cannot be added to {type(other).__name__}")
         return type(self)(*(getattr(self, field.name) + getattr(other, field.name) for field in fields(self)))
 
 

@@ -27,8 +27,8 @@ def _only_match(index: NameIndex[Value], image: Path, source: Path, what: str) -
     return matches[0]
 
 
-def _image_names(entry: Entry, kind: str | None) -> set[str | Path]:
-    if kind != "ICDAR":
+def _image_names(entry: Entry, dialect: str | None) -> set[str | Path]:
+    if dialect != "ICDAR":
         return {entry.name}
     return {entry.source.parent / name for name in (entry.name, ICDAR_PREFIX.sub("", entry.name))}
 
@@ -39,14 +39,14 @@ def saved_predictions(path: Path, images: list[Path]) -> Predictor:
         # A set's masks would not all fit in memory, so each result is loaded when its turn comes.
         loaders = NameIndex(results.index_results(path))
         return lambda image: Prediction.of(_only_match(loaders, image, path, "results")())
-    kind, entries = read_labels(path)
+    dialect, entries = read_labels(path)
     index = NameIndex(
         (name, Prediction([region.points for region in entry.regions]))
         for entry in entries
-        for name in _image_names(entry, kind)
+        for name in _image_names(entry, dialect)
     )
     predict = partial(_only_match, index, source=path, what="predictions")
-    if kind in ("ICDAR", "LabelMe") and any(index.closest(image) for image in images):
+    if dialect in ("ICDAR", "LabelMe") and any(index.closest(image) for image in images):
         # Where each image has a file of its own, tools write none when they find nothing.
         return lambda image: predict(image) if index.closest(image.absolute()) else Prediction([])
     return predict

@@ -1,13 +1,16 @@
 """Every score at once, for one image or, added up, for a set."""
 
+import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, get_args
 
 import numpy as np
 
+from triglyph.errors import OptionError
 from triglyph.evaluation.boxes import count_deteval, count_iou
 from triglyph.evaluation.characters import CharacterCounts, count_characters
+from triglyph.evaluation.checks import checked_polygons, checked_regions, checked_truth
 from triglyph.evaluation.counts import Counts, Mean, Tally
 from triglyph.evaluation.shapes import squares_along, to_shapes
 from triglyph.evaluation.strokes import count_components, stroke_iou
@@ -29,8 +32,16 @@ class Prediction:
 
     @classmethod
     def of(cls, result: Result) -> "Prediction":
+        if not isinstance(result, Result):
+            raise OptionError(f"expected a Result, not {type(result).__name__}")
         words = [polygon for line in result.lines for polygon in line.word_polygons]
         return cls([line.polygon for line in result.lines], words, result.mask)
+
+
+def checked_prediction(prediction: Prediction) -> Prediction:
+    if not isinstance(prediction, Prediction):
+        raise OptionError(f"expected a Prediction, such as `Prediction.of(result)`, not {type(prediction).__name__}")
+    return prediction
 
 
 @dataclass(frozen=True)
@@ -59,13 +70,17 @@ def score_image(
     regions: Sequence[Region], prediction: Prediction, *, truth_mask: np.ndarray | None = None, unit: Unit = "words"
 ) -> Scores:
     """`unit` is what DetEval and the IoU protocol match. The character score always takes the lines."""
-    boxes = prediction.polygons if unit == "lines" or prediction.words is None else prediction.words
+    if unit not in get_args(Unit):
+        raise OptionError(f"the unit is 'words' or 'lines', not {unit!r:.40}")
+    regions, lines = checked_regions(regions), checked_polygons(checked_prediction(prediction).polygons)
+    boxes = lines if unit == "lines" or prediction.words is None else checked_polygons(prediction.words)
+    holds_text = bool(regions) or (truth_mask is not None and checked_truth(truth_mask)[0].any())
     scores = Scores(
         images=1,
-        characters=count_characters(regions, prediction.polygons),
+        characters=count_characters(regions, lines),
         deteval=count_deteval(regions, boxes),
         iou=count_iou(regions, boxes),
-        clean_images=Mean() if regions else Mean(not len(prediction.polygons), 1),
+        clean_images=Mean() if holds_text else Mean(not lines, 1),
     )
     if truth_mask is not None and (mask := prediction.mask) is not None:
         scores += Scores(components=count_components(truth_mask, mask), stroke_iou=stroke_iou(truth_mask, mask))
@@ -74,9 +89,10 @@ def score_image(
 
 def labelled_unit(regions: Iterable[Region]) -> Unit:
     """Whether a set's labels are words or lines: spaces tell, and failing them, how long the regions are."""
-    counted = [region for region in regions if not region.ignore]
+    counted = [region for region in checked_regions(regions) if not region.ignore]
     # Scripts from Thai onwards may not put spaces between words.
-    spaced = [region.text for region in counted if region.text and max(region.text) < "\u0e00"]
+    texts = (unicodedata.normalize("NFD", region.text) for region in counted)
+    spaced = [text for text in texts if text and max(text) < "\u0e00"]
     if 2 * len(spaced) > len(counted):
         return "lines" if np.mean([" " in text for text in spaced]) > _SHARE_WITH_SPACES else "words"
     lengths = squares_along(to_shapes(region.points for region in counted))

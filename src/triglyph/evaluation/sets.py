@@ -3,9 +3,11 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from triglyph.errors import LabelError
+import numpy as np
+
+from triglyph.errors import LabelError, OptionError
 from triglyph.evaluation.predictions import Predictor
-from triglyph.evaluation.scores import Prediction, Scores, Unit, score_image
+from triglyph.evaluation.scores import Prediction, Scores, Unit, checked_prediction, score_image
 from triglyph.formats.masks import read_mask
 from triglyph.labelled import LabelledImage
 
@@ -18,11 +20,14 @@ class ScoredImage:
 
 
 def score_images(images: Iterable[LabelledImage], predict: Predictor, *, unit: Unit = "words") -> Iterator[ScoredImage]:
+    if not isinstance(images, Iterable) or not callable(predict):
+        raise OptionError("expected labelled images, then a function from an image's path to its Prediction")
     for image in images:
-        prediction, truth = predict(image.path), None
-        if image.mask_path and prediction.mask is not None:
-            truth = read_mask(image.mask_path)
-            if truth.shape != prediction.mask.shape:
-                labelled, predicted = (f"{mask.shape[1]}×{mask.shape[0]}" for mask in (truth, prediction.mask))
-                raise LabelError(f"{image.mask_path} is {labelled} pixels, but the predicted mask is {predicted}")
+        if not isinstance(image, LabelledImage):
+            raise OptionError(f"expected labelled images, as `read_set` gives, not {type(image).__name__}")
+        prediction = checked_prediction(predict(image.path))
+        truth = read_mask(image.mask_path) if image.mask_path else None
+        if truth is not None and prediction.mask is not None and truth.shape != np.shape(prediction.mask):
+            labelled, predicted = ("×".join(map(str, np.shape(mask)[::-1])) for mask in (truth, prediction.mask))
+            raise LabelError(f"{image.mask_path} is {labelled} pixels, but the predicted mask is {predicted}")
         yield ScoredImage(image, prediction, score_image(image.regions, prediction, truth_mask=truth, unit=unit))

@@ -6,6 +6,8 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
+from triglyph.evaluation.checks import checked_polygons
+
 
 class Overlaps(NamedTuple):
     """Pairs of shapes that share some area, ordered by the first and then by the second."""
@@ -17,7 +19,7 @@ class Overlaps(NamedTuple):
 
 def to_shapes(polygons: Iterable[np.ndarray]) -> np.ndarray:
     """A polygon that crosses itself keeps every lobe, and one without area becomes empty."""
-    rings = [ring if len(ring) > 2 else np.zeros((3, 2)) for ring in polygons]
+    rings = [ring if len(ring) > 2 else np.zeros((3, 2)) for ring in checked_polygons(polygons)]
     if not rings:
         return np.empty(0, object)
     # Shapely closes a ring only if its ends differ, and wants four points in all.

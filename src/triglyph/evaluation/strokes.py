@@ -3,21 +3,23 @@
 import cv2
 import numpy as np
 
+from triglyph.evaluation.checks import checked_mask, checked_truth
 from triglyph.evaluation.counts import Counts, Mean
-from triglyph.formats.masks import INK, UNKNOWN
 
 
 def stroke_iou(truth: np.ndarray, mask: np.ndarray) -> Mean:
     """A mean over images, so that a few giant letters do not decide. An image without ink has no say."""
-    ink = truth == INK
+    ink, known = checked_truth(truth)
+    mask = checked_mask(mask, ink.shape)
     if not ink.any():
         return Mean()
-    return Mean(float(np.count_nonzero(mask & ink) / np.count_nonzero(ink | (mask & (truth != UNKNOWN)))), 1)
+    return Mean(float(np.count_nonzero(mask & ink) / np.count_nonzero(ink | (mask & known))), 1)
 
 
 def count_components(truth: np.ndarray, mask: np.ndarray) -> Counts:
     """The paper's P and R over 8-connected components. Two are the same one when their IoU is over a half."""
-    ink, known = truth == INK, truth != UNKNOWN
+    ink, known = checked_truth(truth)
+    mask = checked_mask(mask, ink.shape)
     _, labelled = cv2.connectedComponents(ink.view(np.uint8))
     count, detected = cv2.connectedComponents(mask.astype(np.uint8))
     labelled_areas = np.bincount(labelled[ink])
