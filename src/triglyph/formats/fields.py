@@ -1,6 +1,7 @@
 """The values in label and result files: points, JSON, and errors that point at a line."""
 
 import json
+import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from triglyph.errors import LabelError
+from triglyph.errors import LabelError, OptionError
 
 MAX_COORDINATE = 10**7
 MAX_POINTS = 10_000
@@ -25,6 +26,17 @@ def blame(path: Path, line: int) -> Iterator[None]:
         yield
     except BAD_VALUE as error:
         raise LabelError(f"{path}:{line}: {describe(error)}") from None
+
+
+@contextmanager
+def reading(path: str | os.PathLike[str]) -> Iterator[Path]:
+    """Yield the path, and report a file that cannot be opened inside the block as a `LabelError`."""
+    if not isinstance(path, str | os.PathLike) or "\0" in str(path):
+        raise OptionError(f"expected a path, not {path!r:.60}")
+    try:
+        yield Path(path)
+    except OSError as error:
+        raise LabelError(f"{error.filename or path}: {error.strerror}") from error
 
 
 def describe(error: Exception) -> str:

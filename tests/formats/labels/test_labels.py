@@ -5,9 +5,10 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from triglyph.errors import LabelError
+from triglyph.errors import LabelError, TriglyphError
 from triglyph.formats.labels import read_set
 from triglyph.formats.masks import read_mask
+from triglyph.formats.results import read_results
 
 BOX = [[10, 20], [110, 20], [110, 50], [10, 50]]
 QUAD = "10,20,110,20,110,50,10,50"
@@ -59,6 +60,7 @@ SPELLINGS = [
     ("a.json", labelme({"points": [*BOX, BOX[0]]}, image="old name.jpg", imageWidth=120, imageHeight=60)),
     ("labels/a.json", labelme({"points": [[110, 20], [10, 50]], "shape_type": "rectangle"}, image="..\\a.jpg")),
     ("a.json", labelme({"label": "text", "description": "Café, 1"})),
+    ("a.json", labelme({"label": "Text ", "description": "Cafe\u0301, 1"})),
     ("coco.json", coco({"bbox": [10, 20, 100, 30], "segmentation": []})),
     ("annotations/train.json", coco({"image_id": "0", "segmentation": [np.ravel(BOX).tolist()]})),
 ]
@@ -92,7 +94,9 @@ def test_icdar_transcriptions(make, rows, texts):
     ("name", "text"),
     [
         ("Label.txt", "a.jpg\t" + REGIONS.replace("Café, 1", "###")),
+        ("Label.txt", "a.jpg\t" + REGIONS.replace("Café, 1", "*")),
         ("a.txt", f"{QUAD},###"),
+        ("a.json", labelme({"label": "Ignore "})),
         ("a.json", labelme({"label": "ignore"})),
         ("all.json", coco({"bbox": [1, 2, 3, 4], "iscrowd": 1})),
         ("all.json", coco({"bbox": [1, 2, 3, 4], "category_id": 2}, categories=[{"id": 2, "name": "ignore"}])),
@@ -109,19 +113,63 @@ def test_regions_to_ignore(make, name, text):
         ({"Label.txt": f"a.jpg\t{REGIONS}\nb.jpg\t[]"}, [1, 0]),
         ({"a.txt": QUAD}, [1]),
         ({"a.txt": QUAD, "b.txt": ""}, [1, 0]),
-        ({"a.json": labelme({})}, [1, 0]),
+        ({"a.json": labelme({})}, [1]),
+        ({"a.json": labelme({}), "b.json": labelme(image="b.jpg")}, [1, 0]),
         ({"all.json": coco({"bbox": [1, 2, 3, 4]}, images=("a.jpg", "b.jpg"))}, [1, 0]),
         ({"README.txt": "Backgrounds"}, [0, 0]),
-        ({"a.json": labelme({}, {"points": [[5, 5], [5, 5]], "shape_type": "rectangle"})}, [1, 0]),
+        ({"a.json": labelme({}, {"points": [[5, 5], [5, 5]], "shape_type": "rectangle"})}, [1]),
     ],
 )
 def test_which_images_count_as_textless(make, files, counts):
     assert [len(image.regions) for image in read_set(make(files, "a.jpg", "b.jpg"))] == counts
 
 
-def test_a_half_labelled_folder_is_not_taken_for_textless(make):
-    with pytest.raises(LabelError, match="2 of 3 images"):
-        read_set(make({"a.json": labelme({})}, "a.jpg", "b.jpg", "c.jpg"))
+@pytest.mark.parametrize(
+    ("files", "counts"),
+    [({"a.json": labelme({})}, "3 of 4"), ({"a.txt": QUAD}, "3 of 4"), ({"Label.txt": f"a.jpg\t{REGIONS}"}, "2 of 3")],
+)
+def test_images_without_labels_are_left_out_and_counted(make, caplog, files, counts):
+    folder = make(files, "a.jpg", "b.jpg", "c.jpg", "more/d.jpg", "masks/a.png")
+    assert [image.path.name for image in read_set(folder)] == ["a.jpg"]
+    assert caplog.messages == [f"{folder}: left out {counts} images for having no labels, such as 'b.jpg'"]
+
+
+def test_a_fully_labelled_set_is_read_in_silence(make, caplog):
+    assert len(read_set(make({"a.json": labelme({})}, "a.jpg", "masks/a.png"))) == 1
+    assert not caplog.messages
+
+
+def test_images_checked_as_empty_in_ppocrlabel_are_textless(make):
+    states = "set/a.jpg\t1\nC:\\Users\\me\\set\\b.jpg\t1\nset/deleted.jpg\t1\n"
+    folder = make({"Label.txt": f"set/a.jpg\t{REGIONS}", "fileState.txt": states}, "a.jpg", "b.jpg", "c.jpg")
+    assert {image.path.name: len(image.regions) for image in read_set(folder)} == {"a.jpg": 1, "b.jpg": 0}
+
+
+def test_unchecked_detections_are_not_taken_for_textless(make):
+    with pytest.raises(LabelError, match="only unchecked detections"):
+        read_set(make({"Cache.cach": f"set/a.jpg\t{REGIONS}"}, "a.jpg"))
+
+
+def test_rows_for_the_pages_of_a_document_name_the_remedy(make):
+    folder, page = make({"Label.txt": "a.tif\t[]\na.tif\t[]"}), Image.new("L", (120, 60))
+    page.save(folder / "a.tif", save_all=True, append_images=[page])
+    with pytest.raises(LabelError, match=r"a\.tif has 2 pages.*--format labelme"):
+        read_set(folder)
+
+
+@pytest.mark.parametrize("read", [read_set, read_mask, lambda path: list(read_results(path))])
+@pytest.mark.parametrize("path", ["missing", "", "x" * 5000, "a\0b", None, 3, ["set"]], ids=lambda it: repr(it)[:9])
+def test_a_bad_path_is_a_triglyph_error(read, path, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(TriglyphError):
+        read(path)
+
+
+def test_a_label_file_that_cannot_be_opened_is_named(make):
+    folder = make({}, "a.jpg")
+    (folder / "a.json").symlink_to("moved.json")
+    with pytest.raises(LabelError, match=r"a\.json: No such file"):
+        read_set(folder)
 
 
 @pytest.mark.parametrize("files", [{"Label.txt": f"images/a.jpg\t{REGIONS}"}, {"gt/gt_a.txt": QUAD}])

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from triglyph.formats.fields import to_points
-from triglyph.formats.labels.entries import IGNORE_CLASSES, Entry, stated_size, to_region
+from triglyph.formats.labels.entries import IGNORE_CLASSES, Entry, class_name, stated_size, to_region
 from triglyph.formats.labels.files import JsonFile
 from triglyph.labelled import Region
 
@@ -35,7 +35,7 @@ def read(file: JsonFile) -> list[Entry]:
     images: dict[str, tuple[Entry, list[Region]]] = {}
     ignored = set()
     if file.has("categories"):
-        categories = file.convert("categories", lambda item: (str(item["id"]), str(item.get("name")).lower()))
+        categories = file.convert("categories", lambda item: (str(item["id"]), class_name(item.get("name"))))
         ignored = {key for key, name in categories if name in IGNORE_CLASSES}
 
     def add_image(image: dict) -> None:

@@ -8,12 +8,12 @@ from triglyph.formats.labels.entries import Entry
 from triglyph.formats.labels.files import JsonFile
 from triglyph.formats.labels.folders import LABEL_SUFFIXES, SetFolder, walk
 
-_LISTS = ("PaddleOCR", "COCO")  # one file labels many images
+LISTS = ("PaddleOCR", "COCO")  # one file labels many images
 _HEAD_BYTES = 4096
 
 
 def read_labels(path: Path) -> tuple[str | None, list[Entry]]:
-    """The format's name and what it says of each image, which need not exist."""
+    """The dialect's name and what it says of each image, which need not exist."""
     if not path.exists():
         raise LabelError(f"{path}: no such file or folder")
     files, folder = list(walk(path, LABEL_SUFFIXES)) if path.is_dir() else [path], None
@@ -27,12 +27,12 @@ def read_labels(path: Path) -> tuple[str | None, list[Entry]]:
             found.setdefault(content[0], {})[file] = content[1]
     if not found:
         return None, []
-    (kind, by_file), *others = found.items()
-    if others or (kind in _LISTS and len(by_file) > 1):
+    (dialect, by_file), *others = found.items()
+    if others or (dialect in LISTS and len(by_file) > 1):
         first, second, *_ = [next(iter(files)) for files in found.values()] if others else by_file
         raise LabelError(f"{path} holds more than one set of labels, such as {first} and {second}; name one")
     entries = [entry for file_entries in by_file.values() for entry in file_entries]
-    return kind, labelme.drop_class_names(entries) if kind == "LabelMe" else entries
+    return dialect, labelme.drop_class_names(entries) if dialect == "LabelMe" else entries
 
 
 def _read_file(path: Path, found_in: SetFolder | None) -> tuple[str, list[Entry]] | None:
@@ -44,7 +44,7 @@ def _read_file(path: Path, found_in: SetFolder | None) -> tuple[str, list[Entry]
         return bool(found_in.index.closest(path.stem)) if found_in.images else not head
 
     with path.open("rb") as file:
-        head = file.read(_HEAD_BYTES).decode("ascii", "ignore").replace("\0", "").strip()  # enough to tell the format
+        head = file.read(_HEAD_BYTES).decode("ascii", "ignore").replace("\0", "").strip()  # enough to tell the dialect
     if path.suffix.lower() == ".json" or head.startswith("{"):
         document = JsonFile(path)
         if document.has("shapes"):

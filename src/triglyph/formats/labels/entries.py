@@ -1,5 +1,6 @@
 """What a label file says of one image, whatever its dialect."""
 
+import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -29,6 +30,11 @@ class Entry:
         return f"{self.source}:{self.line}"
 
 
+def class_name(label: Any) -> str:
+    """As it is meant, however it was typed."""
+    return str(label).strip().lower()
+
+
 def stated_size(width: Any, height: Any) -> tuple[int, int] | None:
     """Some tools write 0 or null for a size that they do not know."""
     return (width, height) if all(isinstance(side, int) and side > 0 for side in (width, height)) else None
@@ -56,5 +62,5 @@ def to_region(values: Any, text: Any = "", *, ignore: bool = False) -> Region:
         points = _uncrossed(points)
     if isinstance(text, list | dict):
         raise ValueError(f"a transcription must be text, not {text!r:.60}")
-    text = "" if text is None else str(text).strip()
+    text = "" if text is None else unicodedata.normalize("NFC", str(text).strip())
     return Region(points, text, ignore or text == IGNORE_MARK)

@@ -10,9 +10,10 @@ from PIL import ExifTags, Image
 
 from triglyph.errors import ImageError, LabelError
 from triglyph.formats.images import IMAGE_SUFFIXES
-from triglyph.formats.images.documents import decoding
+from triglyph.formats.images.documents import decoding, open_document
 from triglyph.formats.labels.entries import Entry
 from triglyph.formats.labels.matching import NameIndex
+from triglyph.formats.labels.paddle import UNCHECKED_LIST
 
 MASK_FOLDER = "masks"
 LABEL_SUFFIXES = (".txt", ".json")
@@ -45,6 +46,14 @@ def check_labelled_size(entry: Entry, path: Path) -> None:
     if size and entry.size and entry.size != size and not (may_turn and entry.size == size[::-1]):
         labelled, actual = ("{}×{}".format(*sides) for sides in (entry.size, size))
         raise LabelError(f"{entry.place}: the labels are for {labelled} pixels, but {path} displays as {actual}")
+
+
+def refuse_pages(entry: Entry, path: Path) -> None:
+    """No dialect can say which page it labels."""
+    with suppress(ImageError), open_document(path) as document:
+        if len(document) > 1:
+            remedy = "`detect --format labelme` writes each as a picture"
+            raise LabelError(f"{entry.place}: {path} has {len(document)} pages, but labels are for one; {remedy}")
 
 
 class SetFolder:
@@ -94,18 +103,19 @@ class SetFolder:
         index = NameIndex((image, image) for image in images if masks)
         return {owners[0]: mask for mask in masks if len(owners := index.closest(mask.with_suffix(""))) == 1}
 
-    def textless_images(self, labelled: Collection[Path]) -> list[Path]:
-        """LabelMe saves no file for an image on which nothing was drawn, nor for one that nobody has looked at."""
-        known = {image.resolve() for image in labelled}
-        rest = [image for image in self.images if image.resolve() not in known]
-        if labelled and len(rest) > len(labelled):
-            raise LabelError(
-                f"{self.path}: {len(rest)} of {len(self.images)} images, such as {rest[0].name}, have no labels and "
-                "would count as holding no text; move them out, or into a set of their own if they hold none"
-            )
-        if rest and not labelled and (labels := self._labels_next_door(rest[0])):
+    def unlabelled_images(self, labelled: Collection[Path], *, only_beside: bool) -> list[Path]:
+        """All of them, or only those in a folder with a labelled one."""
+        known, folders = {image.resolve() for image in labelled}, {image.parent for image in labelled}
+        images = (image for image in self.images if not only_beside or image.parent in folders)
+        return [image for image in images if image.resolve() not in known]
+
+    def textless_images(self) -> list[Path]:
+        """The images of a folder without labels, unless their labels are just elsewhere."""
+        if (self.path / UNCHECKED_LIST).exists():
+            raise LabelError(f"{self.path} holds only unchecked detections; check them in PPOCRLabel first")
+        if self.images and (labels := self._labels_next_door(self.images[0])):
             raise LabelError(f"{self.path} holds only images, which {labels} seems to label; give that, or its folder")
-        return rest
+        return self.images
 
     def _labels_next_door(self, image: Path) -> Path | None:
         for file in walk(self._parent, LABEL_SUFFIXES, 1):

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from triglyph.formats.fields import to_points
-from triglyph.formats.labels.entries import IGNORE_CLASSES, Entry, stated_size, to_region
+from triglyph.formats.labels.entries import IGNORE_CLASSES, Entry, class_name, stated_size, to_region
 from triglyph.formats.labels.files import JsonFile
 from triglyph.labelled import Region
 
@@ -22,8 +22,8 @@ def _region(shape: dict) -> Region:
         centre, rim = points
         points = centre + np.hypot(*(rim - centre)) * np.array([[-1], [1]])
     label = shape.get("label")
-    ignore = str(label).lower() in IGNORE_CLASSES or bool((shape.get("flags") or {}).get("ignore"))
-    return to_region(points, shape.get("description") if label in _TEXT_CLASSES else label, ignore=ignore)
+    ignore = class_name(label) in IGNORE_CLASSES or bool((shape.get("flags") or {}).get("ignore"))
+    return to_region(points, shape.get("description") if class_name(label) in _TEXT_CLASSES else label, ignore=ignore)
 
 
 def read(file: JsonFile) -> Entry:
