@@ -1,6 +1,7 @@
 """Triglyph's own JSON: one line for each image or page, as `result.schema.json` describes."""
 
 import json
+import math
 import re
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -11,7 +12,7 @@ import numpy as np
 import orjson
 
 from triglyph.formats import rle
-from triglyph.formats.fields import blame, to_json, to_points
+from triglyph.formats.fields import blame, reading, to_json, to_points
 from triglyph.formats.images.limits import check_size
 from triglyph.result import Line, Result
 
@@ -36,8 +37,11 @@ def _line_fields(line: Line) -> dict:
     if line.text is not None or line.confidence is not None:
         confidence = None if line.confidence is None else round(float(line.confidence), 4)
         fields |= {"text": _string(line.text), "confidence": confidence}
-    words = zip(line.word_polygons, spans, strict=True)
-    return fields | {"words": [{"polygon": _hundredths(p), "characters": characters[a:b]} for p, (a, b) in words]}
+    places = zip(line.word_polygons, spans, strict=True)
+    words: list[dict] = [{"polygon": _hundredths(p), "characters": characters[a:b]} for p, (a, b) in places]
+    for word, text in zip(words, line.word_texts, strict=False):
+        word["text"] = _string(text)
+    return fields | {"words": words}
 
 
 def record(result: Result, name: str) -> str:
@@ -54,20 +58,28 @@ def _band(values: list) -> np.ndarray:
     return points
 
 
+def _share(value: float) -> float:
+    if not math.isfinite(share := float(value)):
+        raise ValueError(f"a score or confidence must be a number, not {value}")
+    return share
+
+
 def _line(fields: dict) -> Line:
     words, text, confidence = fields["words"], fields.get("text"), fields.get("confidence")
     characters = [character for word in words for character in word["characters"]]
     polygons = np.array(characters, np.float32).reshape(len(characters), 4, 2)
     if not np.isfinite(polygons).all():
         raise ValueError("a character's corners must be numbers")
+    word_texts = [word.get("text") for word in words]
     return Line(
         polygon=_band(fields["polygon"]),
-        score=float(fields["score"]),
+        score=_share(fields["score"]),
         character_polygons=polygons,
         word_polygons=tuple(_band(word["polygon"]) for word in words),
         word_starts=tuple(accumulate((len(word["characters"]) for word in words), initial=0))[:-1],
         text=None if text is None else str(text),
-        confidence=None if confidence is None else float(confidence),
+        confidence=None if confidence is None else _share(confidence),
+        word_texts=() if None in word_texts else tuple(map(str, word_texts)),
     )
 
 
@@ -81,20 +93,30 @@ def _load(fields: dict) -> Result:
     return Result(tuple(map(_line, fields["lines"])), rle.decode(fields["mask"]), int(fields["page"]))
 
 
-def _rows(path: Path) -> Iterator[tuple[int, int, str, dict]]:
+def _parse(row: bytes) -> dict:
+    try:
+        text = row.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise ValueError("not UTF-8 text; write results with -o, or save the file as UTF-8") from None
+    if text.strip() in ("{", "["):
+        raise ValueError("each result must be on one line, as `jq -c` writes it")
+    return json.loads(text)
+
+
+def _rows(path: str | Path) -> Iterator[tuple[int, int, str, dict]]:
     """Each record's line number, offset, source and fields."""
-    with path.open("rb") as file:
+    with reading(path) as path, path.open("rb") as file:
         for number, row in enumerate(file, 1):
             if row.strip():
                 with blame(path, number):
-                    fields = json.loads(row)
+                    fields = _parse(row)
                     source = str(fields["source"])
                 yield number, file.tell() - len(row) if file.seekable() else 0, source, fields
 
 
 def read_results(path: str | Path) -> Iterator[tuple[str, Result]]:
     """Each record's source and result, one at a time."""
-    for number, _, source, fields in _rows(Path(path)):
+    for number, _, source, fields in _rows(path):
         with blame(Path(path), number):
             result = _load(fields)
         yield source, result
@@ -104,9 +126,9 @@ def index_results(path: Path) -> list[tuple[str, Callable[[], Result]]]:
     """Each record's source, and a function that loads it."""
 
     def load(number: int, offset: int) -> Result:
-        with path.open("rb") as file, blame(path, number):
+        with reading(path), path.open("rb") as file, blame(path, number):
             file.seek(offset)
-            return _load(json.loads(file.readline()))
+            return _load(_parse(file.readline()))
 
     return [(source, partial(load, number, offset)) for number, offset, source, _ in _rows(path)]
 

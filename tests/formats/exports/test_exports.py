@@ -30,7 +30,7 @@ NAME = "招牌 & 1.png"
 TEXT = '<b>&"1,5" 出口'
 WORDS = (box_corners(10, 10, 40, 30), box_corners(50, 10, 90, 30))
 CHARACTERS = np.array([box_corners(12, 12, 24, 28), box_corners(26, 12, 38, 28), box_corners(52, 12, 88, 28)])
-STRAIGHT = Line(box_corners(10, 10, 90, 30), 0.75, CHARACTERS, WORDS, (0, 2), TEXT, 0.5)
+STRAIGHT = Line(box_corners(10, 10, 90, 30), 0.75, CHARACTERS, WORDS, (0, 2), TEXT, 0.5, tuple(TEXT.split()))
 ARCH = np.array([[10, 50], [50, 40], [90, 50], [90, 64], [50, 54], [10, 64]], np.float32)
 CURVED = Line(ARCH, 0.5, box_corners(45, 43, 55, 52)[None], (ARCH,), (0,))
 MASK = np.zeros((70, 100), bool)
@@ -79,6 +79,7 @@ def test_json_follows_its_schema_and_loads_back(tmp_path):
                 "word_starts",
                 "text",
                 "confidence",
+                "word_texts",
             ):
                 assert np.array_equal(getattr(new, name), getattr(old, name)), name
 
@@ -89,6 +90,8 @@ def test_json_follows_its_schema_and_loads_back(tmp_path):
         ('"version":1', '"version":2', "has version 2"),
         ('"counts":"', '"counts":"1', "do not add up"),
         ("}}", "", "JSON"),
+        ('{"version"', '{\n  "version"', "on one line"),
+        ('"lines":[]', '"lines":[{"polygon":[0,0,9,0,9,9,0,9],"score":NaN,"words":[]}]', "must be a number"),
     ],
 )
 def test_a_newer_or_damaged_result_is_refused(tmp_path, old, new, message):
@@ -146,7 +149,7 @@ def test_hocr(tmp_path):
 
 
 def test_hocr_keeps_a_text_whose_words_are_not_ours(tmp_path):
-    result = replace(RESULT, lines=(replace(STRAIGHT, text="one two three"),))
+    result = replace(RESULT, lines=(replace(STRAIGHT, text="one two three", word_texts=()),))
     assert hocr_words(tmp_path, result) == [("one two three", [10, 10, 90, 30], 50)]
 
 
@@ -162,7 +165,7 @@ def test_page(tmp_path):
 
 @given(st.text(st.sampled_from("<>&\"'; \t\n\r\0\x1b\x85\u2028\udc80]a字"), min_size=1))
 def test_any_name_and_text_stay_text(text):
-    result = replace(RESULT, lines=(replace(STRAIGHT, text=text),))
+    result = replace(RESULT, lines=(replace(STRAIGHT, text=text, word_texts=(text, "")),))
     for name in ("hocr", "page"):
         root = ElementTree.fromstring(FORMATS[name].record(result, text).encode())
         assert "".join(root.itertext()).count("<") >= text.count("<")

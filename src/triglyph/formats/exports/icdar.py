@@ -24,7 +24,7 @@ def record(result: Result, name: str) -> str:
     is_read = any(line.confidence is not None or line.text for line in result.lines)
     rows = []
     for line in result.lines:
-        fields = list(map(str, whole_pixels(_quadrilateral(line.polygon), result.width, result.height).ravel()))
+        fields = list(map(str, whole_pixels(_quadrilateral(line.polygon), result).ravel()))
         text = " ".join((line.text or "").split())
         if re.search('[,;"]', text):
             text = '"' + re.sub(r'([\\"])', r"\\\1", text) + '"'

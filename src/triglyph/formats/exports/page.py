@@ -1,14 +1,14 @@
 """PAGE XML, 2019-07-15."""
 
 from datetime import UTC, datetime
-from itertools import repeat
 from xml.etree.ElementTree import Element, SubElement
 
 import numpy as np
 
-from triglyph.formats.exports.markup import DECLARATION, serialize, word_texts
-from triglyph.formats.exports.outlines import whole_pixels
-from triglyph.result import Result
+from triglyph.formats.exports.markup import DECLARATION, serialize
+from triglyph.formats.exports.outlines import outline_around
+from triglyph.formats.exports.words import words_as_read
+from triglyph.result import Line, Result
 
 PAGE_NAMESPACE = "http://schema.primaresearch.org/PAGE/gts/pagecontent/2019-07-15"
 
@@ -19,6 +19,30 @@ def _add_text(parent: Element, text: str | None, confidence: float | None) -> No
         SubElement(SubElement(parent, "TextEquiv", attributes), "Unicode").text = text
 
 
+def _add(parent: Element, tag: str, key: str, outline: np.ndarray, **attributes: str) -> Element:
+    element = SubElement(parent, tag, id=key)
+    SubElement(element, "Coords", attributes, points=" ".join(f"{x},{y}" for x, y in outline.tolist()))
+    return element
+
+
+def _add_line(page: Element, number: int, line: Line, result: Result) -> None:
+    """The schema wants each element's outline inside its parent's, so they are made from the glyphs up."""
+    words = words_as_read(line)
+    glyphs = [[outline_around(character.polygon, (), result) for character in word.characters] for word in words]
+    outlines = [outline_around(word.polygon, own, result) for word, own in zip(words, glyphs, strict=True)]
+    outline = outline_around(line.polygon, outlines, result)
+    region = _add(page, "TextRegion", f"r{number}", outline)
+    text_line = _add(region, "TextLine", f"l{number}", outline, conf=f"{line.score:.4f}")
+    for index, word in enumerate(words):
+        key = f"l{number}_w{index + 1}"
+        element = _add(text_line, "Word", key, outlines[index])
+        for place, glyph in enumerate(glyphs[index], 1):
+            _add(element, "Glyph", f"{key}_g{place}", glyph)
+        _add_text(element, word.text, line.confidence)
+    for element in (text_line, region):
+        _add_text(element, line.text, line.confidence)
+
+
 def record(result: Result, name: str) -> str:
     root = Element("PcGts", xmlns=PAGE_NAMESPACE)
     metadata, now = SubElement(root, "Metadata"), datetime.now(UTC).isoformat(timespec="seconds")
@@ -26,22 +50,9 @@ def record(result: Result, name: str) -> str:
         SubElement(metadata, tag).text = value
     page = SubElement(root, "Page", imageFilename=name, imageWidth=str(result.width), imageHeight=str(result.height))
 
-    def add(parent: Element, tag: str, key: str, polygon: np.ndarray, **attributes: str) -> Element:
-        element, points = SubElement(parent, tag, id=key), whole_pixels(polygon, result.width, result.height).tolist()
-        SubElement(element, "Coords", attributes, points=" ".join(f"{x},{y}" for x, y in points))
-        return element
-
     if result.lines:
         order = SubElement(SubElement(page, "ReadingOrder"), "OrderedGroup", id="order")
     for number, line in enumerate(result.lines, 1):
         SubElement(order, "RegionRefIndexed", index=str(number - 1), regionRef=f"r{number}")
-        region = add(page, "TextRegion", f"r{number}", line.polygon)
-        text_line = add(region, "TextLine", f"l{number}", line.polygon, conf=f"{line.score:.4f}")
-        for index, (word, text) in enumerate(zip(line.words, word_texts(line) or repeat(""), strict=False), 1):
-            element = add(text_line, "Word", f"l{number}_w{index}", word.polygon)
-            for place, character in enumerate(word.characters, 1):
-                add(element, "Glyph", f"l{number}_w{index}_g{place}", character.polygon)
-            _add_text(element, text, line.confidence)
-        for element in (text_line, region):
-            _add_text(element, line.text, line.confidence)
+        _add_line(page, number, line, result)
     return DECLARATION + serialize(root)
