@@ -1,7 +1,15 @@
 """The errors that bad input causes. Each message is one line that names the cause."""
 
+import errno
 import importlib
+import re
+from numbers import Real
 from types import ModuleType
+
+# OpenCV, ONNX Runtime, the loader and the threading module raise no MemoryError, and say it in these words.
+_OUT_OF_MEMORY = re.compile(
+    "bad_alloc|bad allocation|Insufficient memory|Failed to allocate|failed to map segment|can't start new thread"
+)
 
 
 class TriglyphError(Exception):
@@ -24,8 +32,26 @@ class OptionError(TriglyphError, ValueError):
     """An argument, such as a pattern, a threshold or a region, has a value that cannot be used."""
 
 
+class OutputError(TriglyphError, ValueError):
+    """An output cannot go where it was asked to."""
+
+
 class MissingExtraError(TriglyphError, ImportError):
     """An optional dependency is not installed."""
+
+
+def check_threshold(threshold: float) -> None:
+    if not (isinstance(threshold, Real) and 0 <= threshold <= 1):
+        raise OptionError(f"threshold must be from 0 to 1, not {threshold!r}")
+
+
+def is_out_of_memory(error: BaseException) -> bool:
+    """Whether memory ran out, whichever library noticed it and whatever error it was then wrapped in."""
+    if isinstance(error, MemoryError) or (isinstance(error, OSError) and error.errno == errno.ENOMEM):
+        return True
+    if not isinstance(error, TriglyphError) and _OUT_OF_MEMORY.search(str(error)):
+        return True
+    return error.__cause__ is not None and is_out_of_memory(error.__cause__)
 
 
 def import_extra(module: str, extra: str) -> ModuleType:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from triglyph.errors import ImageError
-from triglyph.formats.atomic import replacing
+from triglyph.formats import written
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class Copy:
     def __call__(self, task):
         text = task.path.read_text()
         order = "" if (self.folder.parent / "calm").exists() and text != "poison" else text
-        with replacing(task.output(self.folder, ".png")) as partial:
+        with task.writing(task.place(self.folder, ".png")) as partial:
             partial.write_text(text)
             match order:
                 case "crash" | "poison":
@@ -49,8 +49,14 @@ def make_files(folder, texts):
     return folder
 
 
+def listing(folder):
+    """Every file, hidden ones too, but for the record of what was written."""
+    files = (path for path in Path(folder).rglob("*") if path.is_file() and path.parent.name != written.FOLDER)
+    return sorted(path.relative_to(folder).as_posix() for path in files)
+
+
 def contents(folder):
-    return {p.relative_to(folder).as_posix(): p.read_text(errors="replace") for p in folder.rglob("*") if p.is_file()}
+    return {name: (folder / name).read_text(errors="replace") for name in listing(folder)}
 
 
 def wait_until(condition):

@@ -36,7 +36,7 @@ def test_a_dask_worker_killed_midway_costs_nothing_and_a_crash_one_file(tmp_path
         wait_until(lambda: has_ended(child))
         assert not any(psutil.Process(nanny.pid).children() for nanny in cluster.workers.values() if nanny.pid)
     assert [outcome.value for outcome in outcomes[1:]] == texts[1:]
-    assert outcomes[0].error == "its worker died (Killed)"
+    assert outcomes[0].error.startswith("its worker died (Killed)")
     written = {name: text for name, text in contents(tmp_path / "out").items() if not name.startswith(".")}
     assert written == {f"{number:03}.png": text for number, text in enumerate(texts) if number}
 

@@ -4,7 +4,7 @@ import pytest
 
 from tests.batch.jobs import Copy, contents, make_files
 from triglyph.batch import Batch, OutputFolder
-from triglyph.batch.outputs import OutputError
+from triglyph.errors import OutputError
 
 FILES = {"in/a.jpg": "1", "in/a.png": "2", "in/sub/a.png": "3", "in/deep/er/b.jpg": "4", "elsewhere/c.png": "5"}
 

@@ -10,7 +10,7 @@ import pytest
 from tests.batch.jobs import Copy, contents, make_files, wait_for_the_hang, wait_until
 from triglyph.batch import Batch, OutputFolder
 from triglyph.batch.detectors import first_goes_alone
-from triglyph.batch.outputs import OutputError
+from triglyph.errors import OutputError
 
 SCRIPT = """
 import resource, sys
@@ -61,7 +61,11 @@ def test_outcomes_keep_their_order_and_a_failure_costs_one_file(tmp_path):
     make_files(tmp_path / "in", texts)
     before = psutil.Process().children()
     outcomes = run(tmp_path, workers=2)
-    errors = {1: "its worker died (Killed)", 3: "damaged", 4: "internal error: KeyError('x')"}
+    errors = {
+        1: "its worker died (Killed), perhaps for want of memory",
+        3: "damaged",
+        4: "internal error: KeyError('x')",
+    }
     assert [o.error or o.value for o in outcomes] == [errors.get(number, text) for number, text in enumerate(texts)]
     assert psutil.Process().children() == before
     assert resume_and_check(tmp_path, texts) == len(texts) - 3
@@ -81,7 +85,7 @@ def test_a_stopped_run_leaves_no_worker_and_resumes(tmp_path, stop):
     with start(tmp_path) as process:
         worker, _ = wait_for_the_hang(tmp_path)
         with pytest.raises(OutputError, match="already running"):
-            run(tmp_path)
+            run(tmp_path, resume=True)
         process.send_signal(stop)
         wait_until(lambda: has_ended(worker))
     assert not (tmp_path / "out/003.png").exists()
@@ -108,7 +112,7 @@ def test_what_has_changed_is_redone(tmp_path):
     run(tmp_path)
     (tmp_path / "in/000.jpg").write_text("new")
     (tmp_path / "out/001.png").unlink()
-    (tmp_path / "out/002.png").write_text("")
+    os.utime(tmp_path / "out/002.png", (0, 0))
     assert resume_and_check(tmp_path, ["new", "b", "c", "d", "unreadable"]) == 1
 
 

@@ -11,6 +11,7 @@ import pytest
 from PIL import Image
 from typer.testing import CliRunner
 
+from tests.batch.jobs import listing
 from tests.formats.images.pictures import RGB, STORED, exif, ink, saved, saved_pages
 from triglyph.batch import detect_files
 from triglyph.cli.app import build_app
@@ -41,10 +42,6 @@ def detect(monkeypatch):
 
 def found(rows):
     return [(record["source"], record["page"], len(record["lines"])) for record in map(json.loads, rows.splitlines())]
-
-
-def listing(folder):
-    return sorted(str(path.relative_to(folder)) for path in Path(folder).rglob("*") if path.is_file())
 
 
 def test_a_tree_gives_results_masks_and_overlays(detect):

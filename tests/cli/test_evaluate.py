@@ -95,7 +95,7 @@ def test_overlays_show_only_images_with_errors(signs, tmp_path):
         "--overlays",
         tmp_path / "worst",
     )
-    (drawn,) = (tmp_path / "worst/signs").iterdir()
+    (drawn,) = (tmp_path / "worst/signs").glob("[!.]*")
     assert drawn.name == "01-sign.errors.png"
     assert (np.array(Image.open(drawn)) == ERROR_COLOUR).all(axis=2).any()
 

@@ -5,6 +5,7 @@ import pytest
 from PIL import Image
 from typer.testing import CliRunner
 
+from tests.batch.jobs import listing
 from tests.doc_pages import run_page
 from tests.lettering import ink, ink_of, written
 from triglyph.cli.app import build_app
@@ -25,7 +26,7 @@ def run(tmp_path, monkeypatch):
 
 
 def contents(folder):
-    return {str(path.relative_to(folder)): path.read_bytes() for path in Path(folder).rglob("*") if path.is_file()}
+    return {name: Path(folder, name).read_bytes() for name in listing(folder)}
 
 
 def test_a_tree_is_copied_and_each_oddity_is_named(run):

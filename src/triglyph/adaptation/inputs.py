@@ -1,14 +1,15 @@
 """Read a run's sets, set some images aside, and make sure of the output before any time is spent."""
 
 import os
-import tempfile
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
 
-from triglyph.errors import LabelError, ModelError, TriglyphError
+from triglyph.errors import LabelError, ModelError, OptionError, OutputError
+from triglyph.formats.atomic import check_writable
 from triglyph.formats.labels import read_set
+from triglyph.formats.labels.folders import LABEL_SUFFIXES
 from triglyph.labelled import LabelledImage
 from triglyph.model import SHIPPED, Model, load_model
 
@@ -22,7 +23,12 @@ def read_sets(sets: Iterable[PathLike]) -> list[LabelledImage]:
     """An image in two sets could be both learned from and set aside, so it is refused."""
     images: dict[Path, LabelledImage] = {}
     for path in sets:
-        found = {image.path.resolve(): image for image in read_set(Path(path))}
+        if not isinstance(path, str | os.PathLike):
+            raise OptionError(f"a set is the path of a folder or a label file, not {type(path).__name__}")
+        try:
+            found = {image.path.resolve(): image for image in read_set(Path(path))}
+        except OSError as error:
+            raise LabelError(f"{error.filename or path}: {error.strerror}") from error
         if shared := found.keys() & images.keys():
             raise LabelError(f"{path}: {min(shared)} is also in an earlier set")
         images |= found
@@ -55,21 +61,15 @@ def check_output(output: PathLike, start: PathLike | Model) -> None:
     """The one thing that may be replaced is an earlier model, which rules out the images, masks and labels."""
     path = Path(output)
     if str(output) in SHIPPED:
-        raise TriglyphError(f"{output} is the name of a shipped model; write to {output}.triglyph, say")
-    if path.is_dir() or str(output).endswith(("/", os.sep)):
-        raise TriglyphError(f"{output} is a folder; name the model file to write")
-    if path.is_file() and path.stat().st_size:
+        raise OutputError(f"{output} is the name of a shipped model; write to {output}.triglyph, say")
+    check_writable(output)
+    # An empty file only reserves the name, unless it is a label: that says that its image has no text.
+    if path.is_file() and (path.stat().st_size or path.resolve().suffix.lower() in LABEL_SUFFIXES):
         if not isinstance(start, Model) and start not in SHIPPED and path.samefile(start):
-            raise TriglyphError(f"{output} is the model to start from; write to another file")
+            raise OutputError(f"{output} is the model to start from; write to another file")
         if path.resolve().parent == Path(__file__).resolve().parents[1] / "models":
-            raise TriglyphError(f"{output} is a shipped model; write to another file")
+            raise OutputError(f"{output} is a shipped model; write to another file")
         try:
             load_model(path)
         except ModelError:
-            raise TriglyphError(f"{output} exists and is not a model, so it is kept; write to another file") from None
-    if path.is_file() or not path.exists():
-        folder = next(parent for parent in path.absolute().parents if parent.exists())
-        try:
-            tempfile.TemporaryFile(dir=folder).close()
-        except OSError as error:
-            raise TriglyphError(f"{output} cannot be written: {error.strerror}") from error
+            raise OutputError(f"{output} exists and is not a model, so it is kept; write to another file") from None

@@ -3,6 +3,7 @@
 A file that crashes a decoder therefore costs no Dask worker, and Dask itself redoes the tasks of one that is lost.
 """
 
+import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
@@ -14,6 +15,8 @@ from triglyph.batch.tasks import Job, Outcome, Task
 from triglyph.errors import TriglyphError, import_extra
 
 _CONNECT_SECONDS = 10
+_NO_WORKER_SECONDS = 20  # time for a worker that died to be started again
+_POLL_SECONDS = 1
 _AHEAD_PER_THREAD = 32
 _LEAST_THREADS = 8  # a cluster may grow after the run has started
 
@@ -21,7 +24,7 @@ _workers = Workers()  # on each Dask worker
 
 
 class ClusterError(TriglyphError, ConnectionError):
-    """The Dask scheduler cannot be reached."""
+    """The Dask scheduler cannot be reached, or has no workers."""
 
 
 @contextmanager
@@ -29,7 +32,7 @@ def cluster_pool(job: Job, address: str) -> Iterator[Pool]:
     distributed = import_extra("distributed", "dask")
     try:
         client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError) as error:
+    except (OSError, TypeError, ValueError) as error:
         raise ClusterError(f"cannot reach a Dask scheduler at {address}: {error}") from error
     run, numbers = uuid4().hex, count()
 
@@ -38,10 +41,18 @@ def cluster_pool(job: Job, address: str) -> Iterator[Pool]:
         future = client.submit(_run, job, task, key=(f"triglyph-{run}", number), priority=-number)
 
         def wait() -> Outcome:
-            try:
-                return future.result()
-            except distributed.KilledWorker:
-                return Outcome(task.name, error="each Dask worker that tried it died")
+            last_seen = time.monotonic()
+            while True:
+                try:
+                    return future.result(_POLL_SECONDS)
+                except distributed.KilledWorker:
+                    return Outcome(task.name, error="each Dask worker that tried it died")
+                except TimeoutError:  # never the job's own, which comes as an outcome
+                    pass
+                if client.nthreads():
+                    last_seen = time.monotonic()
+                elif time.monotonic() - last_seen > _NO_WORKER_SECONDS:
+                    raise ClusterError(f"the Dask cluster at {address} has no workers; start some with `dask worker`")
 
         return wait
 

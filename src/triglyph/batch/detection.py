@@ -3,26 +3,31 @@
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import count
+from itertools import count, takewhile
 from pathlib import Path
 
 from triglyph.batch.detectors import ModelChoice
-from triglyph.batch.outputs import OutputError, OutputFolder
+from triglyph.batch.outputs import OutputFolder
 from triglyph.batch.recognizers import RecognizerChoice
 from triglyph.batch.run import Batch, Paths
 from triglyph.batch.tasks import Outcome, Task
-from triglyph.formats import rle
-from triglyph.formats.atomic import write_atomically
+from triglyph.errors import OutputError, check_threshold
+from triglyph.formats import rle, written
 from triglyph.formats.exports import FORMATS
 from triglyph.formats.images import numbered_pages, read_pages
 from triglyph.result import Result
 
 
 @dataclass(frozen=True)
-class Search:
+class Finder:
+    """How a job finds text, and reads it."""
+
     model: ModelChoice
     threshold: float = 0.5
     reader: RecognizerChoice | None = None
+
+    def __post_init__(self) -> None:
+        check_threshold(self.threshold)
 
     def results(self, task: Task) -> Iterator[tuple[Result, int | None]]:
         """Each page's result, and the page number to put in its outputs' names: None in a file of one page."""
@@ -37,11 +42,11 @@ class Search:
 class HasText:
     """A job that returns one row, the file's name, if any page holds text."""
 
-    search: Search
+    finder: Finder
 
     def __call__(self, task: Task) -> list[str]:
         for pixels in read_pages(task.path):
-            if self.search.model.detector(task.threads).has_text(pixels, threshold=self.search.threshold):
+            if self.finder.model.detector(task.threads).has_text(pixels, threshold=self.finder.threshold):
                 if "\n" in task.name or "\r" in task.name:
                     raise OutputError("holds text, but the line break in its name would read as two files")
                 return [task.name + "\n"]
@@ -52,7 +57,7 @@ class HasText:
 class Export:
     """A job that writes a file's own outputs, and returns its records for the shared one. Folders are absolute."""
 
-    search: Search
+    finder: Finder
     format: str = "json"
     records: Path | None = None  # for the formats that have a file for each page
     masks: Path | None = None
@@ -67,7 +72,7 @@ class Export:
 
     def __call__(self, task: Task) -> list[str]:
         records = []
-        for result, page in self.search.results(task):
+        for result, page in self.finder.results(task):
             records += self._records(task, result, page)
             self._write_pictures(task, result, page)
         return records
@@ -78,9 +83,9 @@ class Export:
             if page and form.layout == "files":
                 raise OutputError(f"{self.format} has a file for each page, so it needs -o DIR")
             return [form.record(result, task.name)]
-        path = task.output(self.records, form.suffix, page)
+        path = task.place(self.records, form.suffix, page)
         name = os.path.relpath(task.path, path.parent.resolve()) if form.name_is_link else task.name
-        write_atomically(path, form.record(result, name))
+        task.write(path, form.record(result, name))
         return []
 
     def _write_pictures(self, task: Task, result: Result, page: int | None) -> None:
@@ -88,9 +93,9 @@ class Export:
         from triglyph.overlay import overlay_png
 
         if self.masks:
-            write_atomically(task.output(self.masks, ".png", page), encode_png(result.mask))
+            task.write(task.place(self.masks, ".png", page), encode_png(result.mask))
         if self.overlays:
-            write_atomically(task.output(self.overlays, ".png", page), overlay_png(result))
+            task.write(task.place(self.overlays, ".png", page), overlay_png(result))
         if self.crops:
             _write_crops(task, result, page, self.crops)
 
@@ -101,22 +106,21 @@ def _write_crops(task: Task, result: Result, page: int | None, folder: Path) -> 
 
     assert result.image is not None
     for number, line in enumerate(result.lines, 1):
-        write_atomically(task.output(folder, f"-line{number:04}.png", page), encode_png(crop_line(result.image, line)))
-    for number in count(len(result.lines) + 1):  # an earlier run may have found more
-        try:
-            replace(task, outputs=[]).output(folder, f"-line{number:04}.png", page).unlink()
-        except FileNotFoundError:
-            break
+        task.write(task.place(folder, f"-line{number:04}.png", page), encode_png(crop_line(result.image, line)))
+    further = (task.place(folder, f"-line{number:04}.png", page) for number in count(len(result.lines) + 1))
+    stale = list(takewhile(lambda path: os.path.lexists(path) or written.is_recorded(path), further))
+    for path in reversed(stale):  # an earlier run found more; from the end, so that a refusal leaves no gap
+        task.remove(path)
 
 
 @dataclass(frozen=True)
 class _PackedResults:
     """Results wait their turn in memory, so they leave their image behind and their masks are run-length coded."""
 
-    search: Search
+    finder: Finder
 
     def __call__(self, task: Task) -> list[tuple]:
-        return [(result.lines, rle.encode(result.mask), result.page) for result, _ in self.search.results(task)]
+        return [(result.lines, rle.encode(result.mask), result.page) for result, _ in self.finder.results(task)]
 
 
 def detect_files(
@@ -131,7 +135,7 @@ def detect_files(
 
     A file that cannot be read has an `error` and an empty list.
     """
-    job = _PackedResults(Search(ModelChoice.of(model), threshold))
+    job = _PackedResults(Finder(ModelChoice.of(model), threshold))
     with Batch(job, paths, workers=workers, scheduler=scheduler) as batch:
         for outcome in batch:
             results = [Result(lines, rle.decode(mask), page) for lines, mask, page in outcome.value or ()]

@@ -1,5 +1,6 @@
 """The detector that a process uses for all of its files."""
 
+import os
 import sys
 import time
 from collections.abc import Iterator
@@ -13,6 +14,7 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from triglyph.batch.tasks import Stamp, stamp
+from triglyph.errors import OptionError
 from triglyph.model import SHIPPED
 
 if TYPE_CHECKING:
@@ -30,7 +32,9 @@ class ModelChoice:
 
     @classmethod
     def of(cls, model: str | Path) -> Self:
-        if model in SHIPPED or not Path(model).is_file():  # the detector says what is wrong with a missing one
+        if not isinstance(model, str | os.PathLike):
+            raise OptionError(f"a batch takes a model's name or file, not {type(model).__name__}")
+        if model in SHIPPED or not os.path.isfile(model):  # noqa: PTH113 (the detector says what is wrong with it)
             return cls(str(model))
         path = Path(model).absolute()
         return cls(str(path), stamp(path))

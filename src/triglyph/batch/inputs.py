@@ -11,7 +11,8 @@ from triglyph.formats.images import IMAGE_SUFFIXES
 
 
 class Inputs:
-    """Files in the order given, and folders in the order of their names. A path that is given twice counts once.
+    """Files in the order given, and folders in the order of their names. A path that is given twice counts once,
+    and so does a folder that links lead to.
 
     Iterating yields a `Task` for each file, or a failed `Outcome` for a folder that cannot be listed.
     """
@@ -23,6 +24,7 @@ class Inputs:
             given.setdefault(_absolute(path), path)
         folders = {path for path in given if os.path.isdir(path)}  # noqa: PTH112 (never raises)
         self.folders = frozenset(folders)
+        self._real_folders = {folder.resolve() for folder in folders}
 
         # What lies inside a given folder is met by its search, which then may not pass over it.
         inside = {path for path in given if folders and not folders.isdisjoint(path.parents) and os.path.lexists(path)}
@@ -44,9 +46,10 @@ class Inputs:
         return f"Inputs({self._given}, {sorted(self._wanted)})"
 
     def __iter__(self) -> Iterator[Task | Outcome]:
+        seen: set[Path] = set()
         for path, name in self._given.items():
             if path in self.folders:
-                yield from self._search(path, name, self._mirrored(path), ())
+                yield from self._search(path, name, self._mirrored(path), seen)
             else:
                 yield Task(path, str(name), self._mirrored(path.parent) / self._stems[path])
 
@@ -56,30 +59,41 @@ class Inputs:
             *(part.strip(":\\") if part == folder.anchor else part for part in folder.parts[self._shared_parts :])
         )
 
-    def _search(
-        self, folder: Path, name: Path, mirrored: PurePath, above: tuple[Path, ...]
-    ) -> Iterator[Task | Outcome]:
-        real = folder.resolve()
-        if real in above or (above and real in self._skip and str(folder) not in self._wanted):
+    def _is_met_without_links(self, real: Path) -> bool:
+        """Then its files keep their own names, and not those of a link that happens to sort first."""
+        for step in (real, *real.parents):
+            if step in self._real_folders:
+                return True
+            if step.name.startswith(".") or step in self._skip:
+                break
+        return False
+
+    def _search(self, folder: Path, name: Path, mirrored: PurePath, seen: set[Path]) -> Iterator[Task | Outcome]:
+        real, is_wanted = folder.resolve(), folder in self._given or str(folder) in self._wanted
+        if not is_wanted and (real in seen or real in self._skip):
             return
+        if not is_wanted and folder.is_symlink() and self._is_met_without_links(real):
+            return
+        is_repeat = real in seen
+        seen.add(real)
         try:
-            files, folders = self._list(folder)
+            files, folders = self._list(folder, only_wanted=is_repeat)
         except OSError as error:
             yield Outcome(str(name), error=error.strerror)
             return
         stems = unique_stems(files)
         for entry in sorted([*files, *folders]):
             if entry in folders:
-                yield from self._search(folder / entry, name / entry, mirrored / entry, (*above, real))
+                yield from self._search(folder / entry, name / entry, mirrored / entry, seen)
             else:
                 yield Task(folder / entry, str(name / entry), mirrored / next(stems))
 
-    def _list(self, folder: Path) -> tuple[list[str], set[str]]:
+    def _list(self, folder: Path, *, only_wanted: bool) -> tuple[list[str], set[str]]:
         files, folders = [], set()
         with os.scandir(folder) as entries:
             for entry in entries:
                 is_wanted = entry.path in self._wanted
-                if entry.name.startswith(".") and not is_wanted:
+                if (only_wanted or entry.name.startswith(".")) and not is_wanted:
                     continue
                 is_image = entry.name[entry.name.rfind(".") :].lower() in IMAGE_SUFFIXES
                 if os.path.isdir(entry) if entry.is_symlink() else entry.is_dir():  # noqa: PTH112

@@ -2,13 +2,14 @@
 
 import hashlib
 import json
+import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from triglyph.batch.outputs import OutputError
-from triglyph.batch.tasks import Outcome, Task, stamp
+from triglyph.batch.tasks import Outcome, Stamp, Task, stamp
+from triglyph.errors import OutputError
 
 # Write-ahead logging survives a kill or a full disk without waiting for the disk on each file. The exclusive lock
 # keeps a second copy of the run out, and spares the shared memory that network disks lack.
@@ -21,12 +22,20 @@ CREATE TABLE IF NOT EXISTS finished (task TEXT PRIMARY KEY, files TEXT, value TE
 """
 
 
-class Journal:
-    """A hidden file in `folder`. Runs with different `settings` have different journals."""
+class JournalInUseError(OutputError):
+    """Another run has the same inputs and outputs."""
 
-    def __init__(self, folder: Path, settings: str, *, resume: bool) -> None:
-        self.path = folder / f".triglyph-{hashlib.sha256(ascii(settings).encode()).hexdigest()[:16]}.journal"
-        self._resume = resume
+
+class Journal:
+    """A hidden file in `folder`, named for `places`: the run's inputs and outputs.
+
+    It may be passed on with redacted copies, so it holds no path, size or time of an input. The `settings`, whose
+    patterns may spell out a secret, are only hashed together with those.
+    """
+
+    def __init__(self, folder: Path, places: str, settings: str, *, resume: bool) -> None:
+        self.path = folder / f".triglyph-{_hashed(places)[:16]}.journal"
+        self._folder, self._settings, self._resume = folder.absolute(), settings, resume
         with self._reporting():
             self._database = sqlite3.connect(self.path, timeout=0, isolation_level=None, check_same_thread=False)
             try:
@@ -39,17 +48,18 @@ class Journal:
         """The earlier outcome, if neither the input nor any of its outputs has changed since."""
         if not self._resume:
             return None
-        with self._reporting():
-            row = self._database.execute("SELECT files, value FROM finished WHERE task = ?", [_key(task)]).fetchone()
-        try:
-            if row and all(list(stamp(file[0])) == file for file in json.loads(row[0])):
+        with suppress(OSError):
+            key = self._key(task, stamp(task.path))
+            with self._reporting():
+                row = self._database.execute("SELECT files, value FROM finished WHERE task = ?", [key]).fetchone()
+            if row and all(list(stamp(self._folder / name)[1:]) == rest for name, *rest in json.loads(row[0])):
                 return Outcome(task.name, json.loads(row[1]), resumed=True)
-        except OSError:
-            pass
         return None
 
     def record(self, task: Task, outcome: Outcome) -> None:
-        row = _key(task), json.dumps(outcome.files), json.dumps(outcome.value)
+        source, *outputs = outcome.files
+        files = [(name.removeprefix(f"{self._folder}{os.sep}"), *rest) for name, *rest in outputs]
+        row = self._key(task, source), json.dumps(files), json.dumps(outcome.value)
         with self._reporting():
             self._database.execute("INSERT OR REPLACE INTO finished VALUES (?, ?, ?)", row)
 
@@ -60,17 +70,20 @@ class Journal:
         if not keep:
             self.path.unlink(missing_ok=True)
 
+    def _key(self, task: Task, source: Stamp) -> str:
+        return _hashed((self._settings, source, str(task.stem)))
+
     @contextmanager
     def _reporting(self) -> Iterator[None]:
         try:
             yield
         except sqlite3.DatabaseError as error:
             if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
-                raise OutputError(f"the same batch is already running in {self.path.parent}") from error
+                raise JournalInUseError(f"the same batch is already running in {self.path.parent}") from error
             if error.sqlite_errorcode in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
                 raise OutputError(f"{self.path} is damaged; delete it to start again") from error
             raise OutputError(f"cannot write to {self.path.parent}: {error}") from error
 
 
-def _key(task: Task) -> str:
-    return json.dumps([str(task.path), str(task.stem)])
+def _hashed(value: object) -> str:
+    return hashlib.sha256(ascii(value).encode()).hexdigest()[:32]

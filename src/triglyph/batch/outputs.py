@@ -8,16 +8,14 @@ from pathlib import Path
 
 from triglyph.batch.inputs import Inputs
 from triglyph.batch.tasks import Task
-from triglyph.errors import TriglyphError
+from triglyph.errors import OutputError
+from triglyph.formats.atomic import check_writable
 from triglyph.formats.images import IMAGE_SUFFIXES
+from triglyph.formats.reads import link_chain
 
 _MARKER = ".triglyph-output"
 
 Identity = tuple[int, int] | str
-
-
-class OutputError(TriglyphError, ValueError):
-    """The outputs cannot go where they were asked to."""
 
 
 @dataclass(frozen=True)
@@ -28,23 +26,30 @@ class OutputFolder:
 
 def marked_folders(folders: Iterable[OutputFolder]) -> set[Path]:
     """Those that an earlier run made inside its inputs. What they hold is not input."""
-    return {folder.path.resolve() for folder in folders if (folder.path / _MARKER).exists()}
+    return {folder.path.resolve() for folder in folders if os.path.lexists(folder.path / _MARKER)}
+
+
+def make_folder(path: Path) -> None:
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+    except FileExistsError:
+        raise OutputError(f"{path} is a file, but these outputs need a folder") from None
+    except OSError as error:
+        raise OutputError(f"cannot make the folder {path}: {error.strerror}") from error
 
 
 def make_folders(inputs: Inputs, folders: Iterable[OutputFolder]) -> None:
     searched = {folder.resolve() for folder in inputs.folders}
     for folder in folders:
-        if folder.path.exists() and not folder.path.is_dir():
-            raise OutputError(f"{folder.path} is a file, but these outputs need a folder")
-        folder.path.mkdir(parents=True, exist_ok=True)
+        make_folder(folder.path)
         if folder.suffixes & IMAGE_SUFFIXES and not searched.isdisjoint(folder.path.resolve().parents):
             (folder.path / _MARKER).touch()
 
 
 def survey(inputs: Inputs, folders: Sequence[OutputFolder], file: Path | None) -> int:
     """Count the inputs, and refuse outputs that would land among files of their own kind."""
-    if file and file.is_dir():
-        raise OutputError(f"{file} is a folder, but this output is one file")
+    if file:
+        check_writable(file)
     if file and file.suffix.lower() in IMAGE_SUFFIXES:
         raise OutputError(f"{file} is named like an image, but the output is text; choose another name")
     file_identity = _identity(file) if file and file.exists() else None
@@ -59,7 +64,7 @@ def survey(inputs: Inputs, folders: Sequence[OutputFolder], file: Path | None) -
             raise OutputError(f"{file} is an input, and would be replaced")
         if folders:
             mirrored.add(task.stem.parent)
-            for path in (task.path, Path(os.path.realpath(task.path))) if os.path.islink(task.path) else (task.path,):  # noqa: PTH114
+            for path in link_chain(task.path):
                 held[path.parent].add(path.suffix.lower())
     _check_folders(inputs, folders, held, mirrored)
     return count

@@ -16,6 +16,7 @@ from functools import partial
 from typing import NamedTuple
 
 from triglyph.batch.tasks import Job, Outcome, Task, perform
+from triglyph.errors import OptionError, is_out_of_memory
 
 _COMMAND = (sys.executable, "-P", "-c", "from triglyph.batch.worker import serve; serve()")
 _ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"}
@@ -37,7 +38,10 @@ class Workers:
         self._stopped = False
 
     def run(self, job: Job, task: Task) -> Outcome:
-        request = pickle.dumps((job, task))
+        try:
+            request = pickle.dumps((job, task))
+        except (pickle.PicklingError, AttributeError, TypeError) as error:
+            raise OptionError(f"the job cannot be sent to a worker, so make it importable: {error}") from error
         process = self._take()
         assert process.stdin and process.stdout
         try:
@@ -47,12 +51,15 @@ class Workers:
         except (EOFError, OSError, pickle.UnpicklingError):
             code = _end(process)
             cause = signal.strsignal(-code) if code < 0 else f"exit code {code}"
-            return Outcome(task.name, error=f"its worker died ({cause})")
+            hint = ", perhaps for want of memory" if code == -9 else ""  # SIGKILL is how the system frees some
+            return Outcome(task.name, error=f"its worker died ({cause}){hint}")
         finally:
             with self._lock:
                 self._busy.remove(process)
                 self._idle.append(process)
         if isinstance(answer, Exception):
+            if is_out_of_memory(answer):  # while it took in the job, or packed its answer
+                return Outcome(task.name, error="out of memory")
             raise answer
         return answer
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from triglyph.batch.tasks import Stamp, stamp
+from triglyph.errors import ModelError
 
 if TYPE_CHECKING:
     from triglyph.reading import Recognizer
@@ -20,7 +21,10 @@ class RecognizerChoice:
     @classmethod
     def of(cls, model_file: str | Path | None) -> Self:
         """This loads it, so that a bad file or a missing extra stops a run before it starts."""
-        choice = cls(None if model_file is None else stamp(Path(model_file).absolute()))
+        try:
+            choice = cls(None if model_file is None else stamp(Path(model_file).absolute()))
+        except OSError as error:
+            raise ModelError(f"{model_file}: {error.strerror}") from error
         choice.recognizer()
         return choice
 

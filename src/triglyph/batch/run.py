@@ -1,17 +1,21 @@
 """Run a job over files and folders, and hand back the outcomes in input order."""
 
 import os
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack
-from pathlib import Path
+from numbers import Integral
+from pathlib import Path, PurePath
 from typing import TYPE_CHECKING, Self
 
 from triglyph.batch.inputs import Inputs
-from triglyph.batch.outputs import OutputError, OutputFolder, make_folders, marked_folders, survey
+from triglyph.batch.outputs import OutputFolder, make_folder, make_folders, marked_folders, survey
 from triglyph.batch.processes import Pool, local_pool
 from triglyph.batch.tasks import Job, Outcome, Task
+from triglyph.errors import OptionError, OutputError
 from triglyph.formats.atomic import is_stream
+from triglyph.formats.partials import sweep
+from triglyph.formats.reads import check_not_read
 
 if TYPE_CHECKING:
     from triglyph.batch.journal import Journal
@@ -31,12 +35,23 @@ def usable_cores() -> int:
     return min(cores, -(-quota // period))
 
 
+def _listed(paths: Paths) -> list[str | os.PathLike[str]]:
+    listed = list(paths) if isinstance(paths, Iterable) and not isinstance(paths, str | bytes) else [paths]
+    for path in listed:
+        if not isinstance(path, str | os.PathLike):
+            raise OptionError(f"a batch takes paths of files and folders, not {type(path).__name__}")
+        if "\0" in str(path):
+            raise OptionError(f"{path!r} is not a path")
+    return listed
+
+
 class Batch:
     """Use as `with Batch(...) as batch: for outcome in batch: ...`.
 
     `folders` are where the job writes, and `file` is what the caller makes of the outcomes. They are checked against
     the inputs, and the journal is kept beside them until the block has ended with every file done.
-    `workers` defaults to all cores; with 0, or a single input, the job runs in this process.
+    `workers` defaults to all cores; with 0, or a single input, the job runs in this process. No output replaces
+    an input or one of `reads`, and only with `overwrite` does one in `folders` replace what Triglyph did not write.
     """
 
     def __init__(
@@ -49,9 +64,14 @@ class Batch:
         workers: int | None = None,
         scheduler: str | None = None,
         resume: bool = False,
+        overwrite: bool = False,
+        reads: Iterable[Path] = (),
     ) -> None:
-        if workers is not None and workers < 0:
-            raise ValueError(f"workers must be 0 or more, not {workers}")
+        if workers is not None and not (isinstance(workers, Integral) and workers >= 0):
+            raise OptionError(f"workers must be a whole number, 0 or more, not {workers!r}")
+        self._overwrite, self._reads = overwrite, tuple(path.absolute() for path in reads)
+        if file:
+            check_not_read(file, self._reads)
         self._job, self._folders, self._scheduler, self._resume = job, folders, scheduler, resume
         self._file = None if file is None or is_stream(file) else file
         self.can_resume = bool(folders or self._file)
@@ -59,10 +79,11 @@ class Batch:
             raise OutputError("only a run that writes to a file or a folder can be resumed")
         self._workers = usable_cores() if workers is None else workers
         self._skip = marked_folders(folders)
-        self._inputs = Inputs([paths] if isinstance(paths, str | os.PathLike) else paths, self._skip)
+        self._inputs = Inputs(_listed(paths), self._skip)
         self.total = survey(self._inputs, folders, file)
         self._journal: Journal | None = None
         self._is_complete = False
+        self._unsettled: Counter[PurePath] = Counter()  # tasks begun and not done, by the folder of their outputs
 
     def __enter__(self) -> Self:
         with ExitStack() as stack:
@@ -78,6 +99,9 @@ class Batch:
         try:
             self._cleanup.__exit__(*failure)  # type: ignore[arg-type]
         finally:
+            for below in +self._unsettled:  # a worker that was killed could not clear up
+                for folder in self._folders:
+                    sweep(folder.path / below)
             if self._journal:
                 self._journal.close(keep=not self._is_complete or failure[0] is not None)
 
@@ -95,6 +119,17 @@ class Batch:
             yield outcome
         self._is_complete = not failures
 
+    def unfinished(self) -> Iterator[Task]:
+        """Before the run, the tasks that it will not find done."""
+        journal = self._open_journal() if self._resume else None
+        try:
+            for task in self._inputs:
+                if isinstance(task, Task) and not (journal and journal.recall(task)):
+                    yield task
+        finally:
+            if journal:
+                journal.close(keep=True)
+
     def _start(self, task: Task | Outcome) -> Callable[[], Outcome]:
         if isinstance(task, Outcome):
             return lambda: task
@@ -102,10 +137,13 @@ class Batch:
             return lambda: earlier
         if self.total == 1 and not self._scheduler:
             task.threads = max(1, min(self._workers, _MOST_THREADS))
+        task.overwrite, task.reads = self._overwrite, self._reads
+        self._unsettled[task.stem.parent] += 1
         wait = self._pool.start(task)
 
         def collect() -> Outcome:
             outcome = wait()
+            self._unsettled[task.stem.parent] -= outcome.error is None
             if self._journal and outcome.error is None:
                 self._journal.record(task, outcome)
             return outcome
@@ -119,10 +157,15 @@ class Batch:
             return cluster_pool(self._job, self._scheduler)
         return local_pool(self._job, self._workers if self.total > 1 else 0)
 
-    def _open_journal(self) -> "Journal":
-        from triglyph.batch.journal import Journal
+    def _open_journal(self) -> "Journal | None":
+        from triglyph.batch.journal import Journal, JournalInUseError
 
         folder = self._file.parent if self._file else self._folders[0].path
-        folder.mkdir(parents=True, exist_ok=True)
-        settings = repr((self._job, self._inputs, self._file and self._file.name))
-        return Journal(folder, settings, resume=self._resume)
+        make_folder(folder)
+        outputs = [(str(it.path), sorted(it.suffixes)) for it in self._folders], self._file and self._file.name
+        try:
+            return Journal(folder, repr((self._inputs, outputs)), repr(self._job), resume=self._resume)
+        except JournalInUseError:
+            if self._resume:
+                raise
+            return None  # this run needs nothing from it

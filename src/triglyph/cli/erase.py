@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from triglyph.cli import hiding, options
+from triglyph.cli.models import model_files
 
 
 def command(
@@ -19,6 +20,7 @@ def command(
     threshold: options.Threshold = 0.5,
     workers: options.Workers = None,
     resume: options.Resume = False,
+    overwrite: options.Overwrite = False,
     scheduler: options.Scheduler = None,
 ) -> None:
     """Write copies with the text painted out. To keep a secret, use `redact`."""
@@ -27,6 +29,16 @@ def command(
     from triglyph.hiding.erasing import Eraser
 
     regions, patterns = hiding.parse_regions(region), hiding.parse_patterns(match)
-    search = hiding.search_for(model, threshold, patterns, recognizer)
-    job = Hide(Eraser, search, regions, patterns, output.absolute(), masks and masks.absolute())
-    hiding.run(Batch(job, paths, folders=job.folders, workers=workers, scheduler=scheduler, resume=resume), "left")
+    finder = hiding.finder_for(model, threshold, patterns, recognizer)
+    job = Hide(Eraser, finder, regions, patterns, output.absolute(), masks and masks.absolute())
+    batch = Batch(
+        job,
+        paths,
+        folders=job.folders,
+        workers=workers,
+        scheduler=scheduler,
+        resume=resume,
+        overwrite=overwrite,
+        reads=model_files(model, recognizer, reads_text=bool(patterns)),
+    )
+    hiding.run(batch, "left")

@@ -2,16 +2,19 @@
 
 import json
 import os
+from collections.abc import Iterator
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from triglyph.cli.options import Model, Threshold
+from triglyph.cli.models import model_files
+from triglyph.cli.options import Model, Overwrite, Threshold
 
 if TYPE_CHECKING:
     from triglyph.evaluation.predictions import Predictor
+    from triglyph.evaluation.worst import WorstImages
     from triglyph.labelled import LabelledImage
 
 
@@ -39,6 +42,7 @@ def command(
         Path | None, typer.Option(file_okay=False, help="Draw the worst images into this folder.")
     ] = None,
     worst: Annotated[int, typer.Option(min=1, help="How many images of each set to draw.")] = 10,
+    overwrite: Overwrite = False,
 ) -> None:
     """Score a model, or another tool's predictions, on labelled images."""
     if predictions and (model, threshold) != ("default", 0.5):
@@ -50,6 +54,7 @@ def command(
 
     from triglyph.evaluation.predictions import saved_predictions, with_masks
     from triglyph.evaluation.report import markdown_table
+    from triglyph.evaluation.worst import WorstImages
     from triglyph.formats.labels import read_set
 
     names = _names(sets)
@@ -60,11 +65,28 @@ def command(
         predictors = list(map(with_masks, predictors, masks)) if masks else predictors
     else:
         predictors = [_detector(model, threshold)] * len(sets)
+    worst_images = {name: WorstImages(worst) for name in names if overlays}
     summaries = {
-        name: _score(name, images, predict, unit, overlays and overlays / name, worst)
+        name: _score(name, images, predict, unit, worst_images.get(name))
         for name, images, predict in zip(names, labelled, predictors, strict=True)
     }
     print(json.dumps(summaries, indent=2) if as_json else markdown_table(summaries))
+    if overlays:  # last, so that a refusal does not cost the scores
+        reads = [*model_files(model), *_files_read(labelled, [*sets, *(predictions or [])], masks or [])]
+        for name, kept in worst_images.items():
+            kept.write(overlays / name, overwrite=overwrite, reads=reads)
+
+
+def _files_read(labelled: list[list["LabelledImage"]], labels: list[Path], masks: list[Path]) -> Iterator[Path]:
+    from triglyph.formats.images import IMAGE_SUFFIXES
+    from triglyph.formats.labels.folders import LABEL_SUFFIXES, walk
+
+    for images in labelled:
+        yield from (path for image in images for path in (image.path, image.mask_path) if path)
+    for path in labels:
+        yield from walk(path, LABEL_SUFFIXES) if path.is_dir() else [path]
+    for folder in masks:
+        yield from walk(folder, IMAGE_SUFFIXES)
 
 
 def _names(sets: list[Path]) -> list[str]:
@@ -92,25 +114,21 @@ def _score(
     images: list["LabelledImage"],
     predict: "Predictor",
     choice: UnitChoice,
-    overlays: Path | None,
-    worst: int,
+    worst_images: "WorstImages | None",
 ) -> dict:
     from rich.console import Console
     from rich.markup import escape
     from rich.progress import track
 
     from triglyph.evaluation import Scores, labelled_unit, score_images
-    from triglyph.evaluation.worst import WorstImages
 
     regions = (region for image in images for region in image.regions)
     unit = labelled_unit(regions) if choice == "auto" else "words" if choice == "words" else "lines"
-    console, total, worst_images, has_words = Console(stderr=True), Scores(), WorstImages(worst), False
+    console, total, has_words = Console(stderr=True), Scores(), False
     shown = track(images, escape(name), console=console, transient=True, disable=not console.is_terminal)
     for scored in score_images(shown, predict, unit=unit):
         total += scored.scores
         has_words = scored.prediction.words is not None
-        if overlays:
+        if worst_images:
             worst_images.offer(scored)
-    if overlays:
-        worst_images.write(overlays)
     return {"unit": unit if has_words else "given", **total.summary()}

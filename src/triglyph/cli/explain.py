@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from triglyph.cli import options
+from triglyph.cli.models import model_files
 
 
 def command(
@@ -19,7 +20,9 @@ def command(
     from triglyph.detector import Detector
     from triglyph.explain import write_explanation
     from triglyph.formats.images.quiet import quiet_decoders
+    from triglyph.formats.reads import check_not_read
 
+    check_not_read(output, [image, *model_files(model)])
     detector = Detector(model)
     with quiet_decoders():
         write_explanation(image, output, detector=detector, threshold=threshold, page=page)

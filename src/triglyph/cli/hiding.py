@@ -11,7 +11,7 @@ from triglyph.cli.progress import note, reported
 
 if TYPE_CHECKING:
     from triglyph.batch import Batch
-    from triglyph.batch.detection import Search
+    from triglyph.batch.detection import Finder
     from triglyph.result import Box
 
 Output = Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="The folder for the copies.")]
@@ -53,14 +53,14 @@ def parse_patterns(texts: Iterable[str] | None) -> tuple[str, ...]:
     return tuple(texts or ())
 
 
-def search_for(model: str, threshold: float, patterns: tuple[str, ...], recognizer: Path | None) -> "Search":
-    from triglyph.batch.detection import Search
+def finder_for(model: str, threshold: float, patterns: tuple[str, ...], recognizer: Path | None) -> "Finder":
+    from triglyph.batch.detection import Finder
     from triglyph.batch.detectors import ModelChoice
     from triglyph.batch.recognizers import RecognizerChoice
 
     if recognizer and not patterns:
         raise typer.BadParameter("it reads for --match, which is missing", param_hint="--recognizer")
-    return Search(ModelChoice.of(model), threshold, RecognizerChoice.of(recognizer) if patterns else None)
+    return Finder(ModelChoice.of(model), threshold, RecognizerChoice.of(recognizer) if patterns else None)
 
 
 def run(batch: "Batch", unread_fate: str) -> None:

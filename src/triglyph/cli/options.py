@@ -17,6 +17,9 @@ Model = Annotated[str, typer.Option(help="`default`, `paper` or a model file.")]
 Threshold = Annotated[float, typer.Option(callback=_check_threshold, help="Between 0 and 1. Lower finds more.")]
 Workers = Annotated[int | None, typer.Option(min=1, help="Files to work on at once.", show_default="all cores")]
 Resume = Annotated[bool, typer.Option("--resume", help="Finish an interrupted run of the same command.")]
+Overwrite = Annotated[
+    bool, typer.Option("--overwrite", help="Replace files that Triglyph did not write, or that were changed since.")
+]
 Scheduler = Annotated[
     str | None, typer.Option(metavar="ADDRESS", help="Run on a Dask cluster whose workers see the same paths.")
 ]

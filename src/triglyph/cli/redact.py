@@ -1,6 +1,24 @@
-"""`triglyph redact`."""
+"""`triglyph redact`. However it fails, it leaves no earlier copy of its own to be taken for the new one."""
+
+import os
+import signal
+import threading
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from typer.core import TyperCommand
 
 from triglyph.cli import hiding, options
+from triglyph.cli.models import model_files
+from triglyph.cli.progress import note
+from triglyph.errors import TriglyphError
+
+if TYPE_CHECKING:
+    from triglyph.batch.withdrawal import Withdrawal
+
+_WRONG_USAGE = 2  # the exit code
 
 
 def command(
@@ -13,15 +31,87 @@ def command(
     threshold: options.Threshold = 0.5,
     workers: options.Workers = None,
     resume: options.Resume = False,
+    overwrite: options.Overwrite = False,
     scheduler: options.Scheduler = None,
 ) -> None:
     """Write copies with the text blacked out, and without metadata or hidden layers."""
-    from triglyph.batch import Batch
-    from triglyph.batch.hiding import Hide
-    from triglyph.hiding.redacting import Redactor
+    with _interrupt_held():
+        from triglyph.batch import Batch
+        from triglyph.batch.hiding import Hide
+        from triglyph.batch.withdrawal import Withdrawal
+        from triglyph.hiding.redacting import Redactor
 
-    regions, patterns = hiding.parse_regions(region), hiding.parse_patterns(match)
-    job = Hide(
-        Redactor, hiding.search_for(model, threshold, patterns, recognizer), regions, patterns, output.absolute()
-    )
-    hiding.run(Batch(job, paths, folders=job.folders, workers=workers, scheduler=scheduler, resume=resume), "covered")
+        withdrawal = Withdrawal(output.absolute())
+        try:
+            regions, patterns = hiding.parse_regions(region), hiding.parse_patterns(match)
+            finder = hiding.finder_for(model, threshold, patterns, recognizer)
+            job = Hide(Redactor, finder, regions, patterns, output.absolute())
+            batch = Batch(
+                job,
+                paths,
+                folders=job.folders,
+                workers=workers,
+                scheduler=scheduler,
+                resume=resume,
+                overwrite=overwrite,
+                reads=model_files(model, recognizer, reads_text=bool(patterns)),
+            )
+        except Exception:
+            _withdraw_all(paths, output)
+            raise
+        withdrawal.withdraw(batch.unfinished())
+    try:
+        hiding.run(batch, "covered")
+    except BaseException:
+        _report(withdrawal, output)
+        raise
+
+
+class Parser(TyperCommand):
+    """A command line that is refused never reaches `command`, but is a failed run all the same."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        try:
+            return super().parse_args(ctx, list(args))
+        except Exception as error:
+            if getattr(error, "exit_code", None) == _WRONG_USAGE:
+                ctx.resilient_parsing = ctx.ignore_unknown_options = True
+                given = self.make_parser(ctx).parse_args(list(args))[0]
+                words, output = given.get("paths"), given.get("output")
+                if isinstance(words, tuple | list) and isinstance(output, str):
+                    # An unknown option and its value are among the words.
+                    _withdraw_all([Path(word) for word in words if os.path.lexists(word)], Path(output))
+            raise
+
+
+def _withdraw_all(paths: Iterable[Path], output: Path) -> None:
+    from triglyph.batch import Batch, OutputFolder
+    from triglyph.batch.withdrawal import Withdrawal
+
+    withdrawal = Withdrawal(output.absolute())
+    with suppress(TriglyphError):  # the folder holds inputs, so nothing in it may go
+        withdrawal.withdraw(Batch(lambda task: None, paths, folders=[OutputFolder(withdrawal.folder)]).unfinished())
+    _report(withdrawal, output)
+
+
+def _report(withdrawal: "Withdrawal", output: Path) -> None:
+    if withdrawal.removed:
+        note(str(output), f"earlier copies removed, since they may show more: {withdrawal.removed:,}")
+    for path in withdrawal.kept():
+        note(path, "not from this run, and may show what it was to hide")
+
+
+@contextmanager
+def _interrupt_held() -> Iterator[None]:
+    """The first Ctrl-C takes effect when the block has ended, and a second at once."""
+    is_main = threading.current_thread() is threading.main_thread()
+    if not is_main or signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
+        yield
+        return
+    signal.signal(signal.SIGINT, lambda *_: signal.signal(signal.SIGINT, signal.default_int_handler))
+    try:
+        yield
+    finally:
+        was_interrupted = signal.signal(signal.SIGINT, signal.default_int_handler) is signal.default_int_handler
+    if was_interrupted:
+        raise KeyboardInterrupt

@@ -11,7 +11,7 @@ import typer
 
 from triglyph.cli import options
 from triglyph.cli.hiding import parse_regions
-from triglyph.errors import TriglyphError
+from triglyph.cli.models import model_files
 
 
 def _check_seconds(value: float) -> float:
@@ -37,15 +37,15 @@ def command(
 ) -> None:
     """Turn the subtitles that are burnt into a video into timed cues."""
     from triglyph.detector import Detector
+    from triglyph.formats.reads import check_not_read
     from triglyph.reading import Recognizer
     from triglyph.video import find_cues, write_cues
     from triglyph.video.files import writer_for
 
     window = None if region is None else parse_regions([region])[0]
     writer_for(output)
-    if output.exists() and file.exists() and output.samefile(file):
-        raise TriglyphError(f"{output}: the output would replace the video")
     needs_text = read or recognizer is not None or output.suffix.lower() != ".json"
+    check_not_read(output, [file, *model_files(model, recognizer, reads_text=needs_text)])
     with _progress_bar() as progress:
         cues = find_cues(
             file,

@@ -1,6 +1,7 @@
 """Keep and draw the images with the most wrong characters."""
 
 from bisect import insort
+from collections.abc import Collection
 from pathlib import Path
 
 import cv2
@@ -9,9 +10,10 @@ import shapely
 
 from triglyph.evaluation.characters import CharacterTargets
 from triglyph.evaluation.sets import ScoredImage
-from triglyph.formats.atomic import write_atomically
+from triglyph.formats import written
 from triglyph.formats.images import read_image
 from triglyph.formats.images.png import encode_png
+from triglyph.formats.reads import check_not_read
 from triglyph.overlay import LINE_COLOUR, draw_overlay
 from triglyph.result import Result
 
@@ -46,8 +48,10 @@ class WorstImages:
             insort(self._kept, scored, key=lambda kept: -kept.scores.characters.errors)
             del self._kept[self._count :]
 
-    def write(self, folder: Path) -> None:
-        """The worst comes first by name."""
+    def write(self, folder: Path, *, overwrite: bool = False, reads: Collection[Path] = ()) -> None:
+        """The worst comes first by name. No picture replaces one of `reads`."""
         for rank, scored in enumerate(self._kept, 1):
             name = f"{rank:0{len(str(self._count))}}-{scored.image.path.stem}.errors.png"
-            write_atomically(folder / name, encode_png(draw_errors(scored)))
+            check_not_read(folder / name, reads)
+            with written.recording(folder / name, overwrite=overwrite) as partial:
+                partial.write_bytes(encode_png(draw_errors(scored)))

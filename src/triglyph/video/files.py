@@ -7,8 +7,8 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
-from triglyph.errors import TriglyphError
-from triglyph.formats.atomic import replacing
+from triglyph.errors import OptionError
+from triglyph.formats.atomic import check_writable, replacing
 from triglyph.formats.fields import rounded, to_json
 from triglyph.formats.images.data_urls import png_data_url
 from triglyph.video.cues import Cue
@@ -29,7 +29,7 @@ def _timed_texts(cues: Iterable[Cue]) -> list[tuple[float, float, str]]:
     texts = []
     for cue in cues:
         if cue.text is None:
-            raise ValueError("subtitle files need the cues' text: pass a recognizer to find_cues")
+            raise OptionError("subtitle files need the cues' text: pass a recognizer to find_cues")
         texts.append((cue.start, cue.end, cue.text))
     return sorted(texts, key=lambda item: item[0])
 
@@ -65,7 +65,7 @@ _WRITERS = {".srt": _subrip, ".vtt": _webvtt, ".json": _json}
 
 def writer_for(path: Path) -> Callable[[Iterable[Cue]], Iterator[str]]:
     if path.suffix.lower() not in _WRITERS:
-        raise TriglyphError(f"{path}: the name must end in one of {', '.join(_WRITERS)}, which chooses the format")
+        raise OptionError(f"{path}: the name must end in one of {', '.join(_WRITERS)}, which chooses the format")
     return _WRITERS[path.suffix.lower()]
 
 
@@ -75,6 +75,7 @@ def write_cues(cues: Iterable[Cue], path: str | os.PathLike[str]) -> int:
     If the video turns out to be damaged, the file is completed before the error is passed on.
     """
     writer, written, damage = writer_for(Path(path)), 0, None
+    check_writable(path)
 
     def until_damage() -> Iterator[Cue]:
         nonlocal written, damage

@@ -3,12 +3,13 @@
 import math
 import os
 from collections.abc import Callable, Iterator
-from contextlib import closing
+from contextlib import closing, suppress
+from numbers import Real
 
 import numpy as np
 
 from triglyph.detector import Detector
-from triglyph.errors import ImageError, TriglyphError
+from triglyph.errors import ImageError, OptionError, check_threshold
 from triglyph.reading import Recognizer
 from triglyph.result import Box
 from triglyph.video.cues import Assembler, Cue
@@ -24,10 +25,19 @@ class DamagedVideoError(ImageError):
     """Part of a video could not be decoded. The cues of the rest came before this error."""
 
 
+def _checked_region(region: Box) -> Box:
+    with suppress(TypeError, ValueError):
+        left, top, right, bottom = np.array(region, float).tolist()
+        if np.ndim(left) == 0 and left < right and top < bottom:
+            return left, top, right, bottom
+    raise OptionError(f"a region is left, top, right, bottom, with some width and height, not {region!r}")
+
+
 def _clipped(region: Box | None, size: tuple[int, int]) -> Window:
     window = widened(np.clip(region or (0, 0, *size), 0, size * 2).tolist(), 0, 0, size)
     if not area(window):
-        raise TriglyphError(f"the region {region} holds no part of the {size[0]}×{size[1]} frame")
+        where = ",".join(f"{side:g}" for side in region or ())
+        raise OptionError(f"the region {where} holds no part of the {size[0]}×{size[1]} frame")
     return window
 
 
@@ -48,8 +58,10 @@ def find_cues(
     looked at. `everything` adds logos and text in the scene. `progress` is told the seconds done and, if the file
     states it, their total. A damaged file gives the cues that it can, and then raises `DamagedVideoError`.
     """
-    if not 0 < shortest < math.inf:
-        raise ValueError(f"shortest must be above 0 seconds, not {shortest}")
+    if not (isinstance(shortest, Real) and 0 < shortest < math.inf):
+        raise OptionError(f"shortest must be above 0 seconds, not {shortest!r}")
+    check_threshold(threshold)
+    region = None if region is None else _checked_region(region)
     with closing(Video(path)) as video:
         frames = iter(video)
         frame = next(frames)

@@ -68,6 +68,8 @@ class Video:
     """Iterate once for the frames. Damaged stretches are passed over, and `damage` then describes the first."""
 
     def __init__(self, path: str | os.PathLike[str]) -> None:
+        if not isinstance(path, str | os.PathLike):
+            raise ImageError(f"expected the path of a video, not {type(path).__name__}")
         self._av, self.path = import_extra("av", "video"), Path(path)
         self.damage: str | None = None
         try:

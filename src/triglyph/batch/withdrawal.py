@@ -1,0 +1,42 @@
+"""Take away the copies of an earlier run before redacting again, so that no failure leaves a less redacted one."""
+
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from triglyph.batch.tasks import Stamp, Task, stamp
+from triglyph.formats import written
+from triglyph.formats.images.copies import KINDS
+
+
+@dataclass
+class Withdrawal:
+    folder: Path  # of the copies
+    removed: int = 0
+    _kept: list[Stamp] = field(default_factory=list)
+
+    def withdraw(self, tasks: Iterable[Task]) -> None:
+        for task in tasks:
+            if not (self.folder / task.stem.parent).is_dir():
+                continue
+            has_original = os.path.exists(task.path)  # noqa: PTH110 (without one, the copy may be all that is left)
+            for path in self._possible_copies(task):
+                with suppress(OSError):  # one that cannot be deleted is named among the kept
+                    self.removed += has_original and written.withdraw_copy(path, task.path.name)
+            with suppress(OSError):
+                self._kept.append(stamp(task.place(self.folder, task.path.suffix)))
+
+    def kept(self) -> Iterator[str]:
+        """Files that could not be taken away, and still lie where a new copy is expected."""
+        for before in self._kept:
+            with suppress(OSError):
+                if stamp(before[0]) == before:
+                    yield before[0]
+
+    def _possible_copies(self, task: Task) -> set[Path]:
+        """A copy's suffix depends on the original's content, and its stem on the other inputs of its run."""
+        stems = {task.stem.name, task.path.stem, task.path.name}
+        suffixes = {task.path.suffix, *(suffixes[0] for suffixes in KINDS.values())}
+        return {self.folder / task.stem.parent / (stem + suffix) for stem in stems for suffix in suffixes}
