@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import triglyph
-from triglyph.adaptation.inputs import MOST_LEARNED_FROM, MOST_SET_ASIDE, check_output, split
+from triglyph.adaptation.inputs import MOST_LEARNED_FROM, MOST_SET_ASIDE, check_output, read_sets, split
 from triglyph.labelled import LabelledImage, Region
 
 WORD = Region(np.array([[0, 0], [9, 0], [9, 3], [0, 3]], float))
@@ -57,3 +57,17 @@ def test_the_output_may_replace_only_an_earlier_model(tmp_path):
         with pytest.raises(triglyph.TriglyphError, match=complaint):
             check_output(output, model)
     assert sorted(tmp_path.iterdir()) == [label, link, model]
+
+
+def test_an_empty_label_file_is_kept(tmp_path):
+    (tmp_path / "gt_a.txt").touch()
+    (tmp_path / "reserved").touch()
+    check_output(tmp_path / "reserved", "default")
+    with pytest.raises(triglyph.TriglyphError, match="is not a model"):
+        check_output(tmp_path / "gt_a.txt", "default")
+
+
+@pytest.mark.parametrize("path", [None, "missing", "long" * 99])
+def test_a_bad_set_is_a_triglyph_error(path):
+    with pytest.raises(triglyph.TriglyphError):
+        read_sets([path])

@@ -48,3 +48,10 @@ def test_a_scheduler_that_is_gone_is_named(tmp_path, monkeypatch):
         address = cluster.scheduler_address
     with pytest.raises(ClusterError, match=address):
         run(tmp_path, scheduler=address)
+
+
+def test_a_cluster_without_workers_says_so(tmp_path, monkeypatch):
+    make_files(tmp_path / "in", ["a"])
+    monkeypatch.setattr(cluster_module, "_NO_WORKER_SECONDS", 0.2)
+    with local_cluster(0) as cluster, pytest.raises(ClusterError, match="has no workers"):
+        run(tmp_path, scheduler=cluster.scheduler_address)

@@ -1,4 +1,5 @@
 import os
+from itertools import permutations
 
 import pytest
 
@@ -51,3 +52,20 @@ def test_a_folder_that_cannot_be_listed_is_a_failure(tmp_path):
     (tmp_path / "y").rename("gone")
     *_, last = inputs
     assert (last.name, last.error) == ("y", "No such file or directory")
+
+
+@pytest.mark.parametrize("given", ["ring", "ring/3"])
+def test_folders_that_link_to_each_other_give_each_file_once(tmp_path, given):
+    make_files(tmp_path, {f"ring/{number}/{number}.png": "" for number in range(7)})
+    for one, other in permutations(range(7), 2):
+        (tmp_path / f"ring/{one}/to{other}").symlink_to(f"../{other}")
+    stems = [stem for _, stem in found(given)]
+    assert sorted(stem[-1] for stem in stems) == list("0123456")
+    assert given != "ring" or stems == [f"{number}/{number}" for number in range(7)]
+
+
+def test_a_folder_under_two_names_is_searched_once_but_a_named_file_is_done(tmp_path):
+    (tmp_path / "again").symlink_to("x")
+    (tmp_path / "x/shown").symlink_to(".cache")
+    assert [name for name, _ in found("x", "again")] == ["x/a/招牌 1.png", "x/b.JPG", "x/c.png", "x/shown/d.png"]
+    assert found("x", "again", "again/notes.txt")[4:] == [("again/notes.txt", "again/notes")]

@@ -66,3 +66,23 @@ def test_the_output_file_is_no_input(file, cause):
     Path("scan").touch()
     with pytest.raises(OutputError, match=cause):
         copy(["scan", "elsewhere"], "out", file=Path(file))
+
+
+def test_a_link_on_the_way_to_an_input_is_not_replaced(tmp_path):
+    Path("out").mkdir()
+    Path("out/d.png").symlink_to("../elsewhere/c.png")
+    Path("in/d.png").symlink_to("../out/d.png")
+    with pytest.raises(OutputError, match="holds inputs"):
+        copy("in", "out", overwrite=True)
+
+
+def test_a_job_that_writes_by_its_own_means_is_guarded_too():
+    def errors():
+        folder = Path("out").absolute()
+        job = lambda task: task.output(folder, ".txt").write_text("made")  # noqa: E731
+        with Batch(job, "elsewhere", folders=[OutputFolder(folder)]) as batch:
+            return [outcome.error for outcome in batch]
+
+    assert errors() == errors() == [None]
+    Path("out/c.txt").write_text("mine")
+    assert "has changed" in errors()[0] and "has changed" in errors()[0]

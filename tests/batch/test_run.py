@@ -8,9 +8,10 @@ import psutil
 import pytest
 
 from tests.batch.jobs import Copy, contents, make_files, wait_for_the_hang, wait_until
-from triglyph.batch import Batch, OutputFolder
+from tests.doc_pages import ROOT
+from triglyph.batch import Batch, OutputFolder, detect_files
 from triglyph.batch.detectors import first_goes_alone
-from triglyph.errors import OutputError
+from triglyph.errors import OutputError, TriglyphError
 
 SCRIPT = """
 import resource, sys
@@ -143,3 +144,58 @@ def test_the_first_goes_alone_and_the_rest_together(tmp_path):
             follower.join(0.3)
         assert not inside
     together.wait()
+
+
+def test_two_runs_at_once_both_finish(tmp_path):
+    texts = list(map(str, range(40)))
+    make_files(tmp_path / "in", texts)
+    with batch(tmp_path, workers=2) as first, batch(tmp_path, workers=2) as second:
+        assert [(one.value, other.value) for one, other in zip(first, second, strict=True)] == [
+            (it, it) for it in texts
+        ]
+    assert list(contents(tmp_path / "out").values()) == texts
+
+
+def test_a_dead_worker_leaves_nothing_behind(tmp_path):
+    make_files(tmp_path / "in", ["crash", "crash"])
+    run(tmp_path, workers=2)
+    assert not list((tmp_path / "out").iterdir())
+
+
+def test_a_later_run_clears_the_journal_of_one_with_other_settings(tmp_path):
+    make_files(tmp_path / "in", ["a", "unreadable"])
+    run(tmp_path, label="other")
+    assert resume_and_check(tmp_path, ["a", "unreadable"]) == 0
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"workers": -1},
+        {"workers": 1.5},
+        {"threshold": 2},
+        {"threshold": "high"},
+        {"model": None},
+        {"model": "missing"},
+        {"scheduler": "not an address://"},
+        {"paths": None},
+        {"paths": [b"a.png"]},
+        {"paths": "a\0.png"},
+    ],
+)
+def test_a_bad_argument_is_a_triglyph_error(options):
+    with pytest.raises(TriglyphError):
+        list(detect_files(**{"paths": ROOT / "docs/example.jpg"} | options))
+
+
+def test_a_job_that_cannot_travel_is_refused(tmp_path):
+    with pytest.raises(TriglyphError, match="importable"), Batch(lambda _: 0, ["a", "b"], workers=1) as outcomes:
+        list(outcomes)
+
+
+def test_a_run_is_not_resumed_once_a_file_that_it_reads_has_changed(tmp_path):
+    make_files(tmp_path, {"in/a.jpg": "a", "in/b.jpg": "unreadable", "dictionary": "old"})
+    options = {"reads": [tmp_path / "dictionary"], "resume": True}
+    assert [run(tmp_path, **options)[0].resumed for _ in range(2)] == [False, True]
+    (tmp_path / "dictionary").write_text("newer")
+    assert not run(tmp_path, **options)[0].resumed

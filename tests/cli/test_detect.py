@@ -12,6 +12,7 @@ from PIL import Image
 from typer.testing import CliRunner
 
 from tests.batch.jobs import listing
+from tests.doc_pages import run_page
 from tests.formats.images.pictures import RGB, STORED, exif, ink, saved, saved_pages
 from triglyph.batch import detect_files
 from triglyph.cli.app import build_app
@@ -136,3 +137,16 @@ def test_the_batch_from_python():
 def test_a_bad_model_stops_the_batch():
     with pytest.raises(ModelError):
         list(detect_files("in", model="in/a.png", workers=0))
+
+
+def test_the_page(tmp_path):
+    for name in ("sign.jpg", "photos/2026/sign.jpg", "scans/a.jpg", "uploads/a.jpg"):
+        Path(name).parent.mkdir(parents=True, exist_ok=True)
+        Path(name).write_bytes(saved(RGB, "JPEG"))
+    commands, results, sizes = run_page("docs/command.md", tmp_path)
+    row, name = commands.splitlines()
+    assert (found(row), name) == ([("sign.jpg", 1, 2)], "uploads/a.jpg")
+    assert found(Path("found.jsonl").read_text()) == [("photos/2026/sign.jpg", 1, 2)]
+    assert (listing("masks"), listing("hocr"), listing("sizes")) == (["2026/sign.png"], ["a.hocr"], ["2026/sign.txt"])
+    assert results == "photos/2026/sign.jpg 1 2\n"
+    assert sizes == f"photos/2026/sign.jpg {Path('sign.jpg').stat().st_size}\n"

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Self
 from triglyph.batch.inputs import Inputs
 from triglyph.batch.outputs import OutputFolder, make_folder, make_folders, marked_folders, survey
 from triglyph.batch.processes import Pool, local_pool
-from triglyph.batch.tasks import Job, Outcome, Task
+from triglyph.batch.tasks import Job, Outcome, Task, stamp
 from triglyph.errors import OptionError, OutputError
 from triglyph.formats.atomic import is_stream
 from triglyph.formats.partials import sweep
@@ -163,8 +163,9 @@ class Batch:
         folder = self._file.parent if self._file else self._folders[0].path
         make_folder(folder)
         outputs = [(str(it.path), sorted(it.suffixes)) for it in self._folders], self._file and self._file.name
+        settings = self._job, [stamp(path) for path in sorted(self._reads) if os.path.isfile(path)]  # noqa: PTH113
         try:
-            return Journal(folder, repr((self._inputs, outputs)), repr(self._job), resume=self._resume)
+            return Journal(folder, repr((self._inputs, outputs)), repr(settings), resume=self._resume)
         except JournalInUseError:
             if self._resume:
                 raise

@@ -76,7 +76,7 @@ class Parser(TyperCommand):
         except Exception as error:
             if getattr(error, "exit_code", None) == _WRONG_USAGE:
                 ctx.resilient_parsing = ctx.ignore_unknown_options = True
-                given = self.make_parser(ctx).parse_args(list(args))[0]
+                given = self.make_parser(ctx).parse_args([*args, ""])[0]  # the last option may lack its value
                 words, output = given.get("paths"), given.get("output")
                 if isinstance(words, tuple | list) and isinstance(output, str):
                     # An unknown option and its value are among the words.
