@@ -54,12 +54,13 @@ def test_a_tree_gives_results_masks_and_overlays(detect):
     assert mask[ink() == 255].mean() > 200 and mask[ink() == 0].mean() < 10
 
 
-@pytest.mark.parametrize("name", FORMATS)
+@pytest.mark.parametrize("name", [name for name in FORMATS if name != "ppocrlabel"])  # which takes no documents
 def test_each_format_is_written(detect, name):
     assert detect("in", "--format", name, "-o", "out").exit_code == 0
     assert name in " ".join(detect("--help").stdout.split())
     if FORMATS[name].layout == "files":
-        assert listing("out") == [stem + FORMATS[name].suffix for stem in STEMS]
+        pages = [f"{stem}.png" for stem in STEMS[2:] if FORMATS[name].needs_picture]
+        assert listing("out") == sorted([*pages, *(stem + FORMATS[name].suffix for stem in STEMS)])
     else:
         assert Path("out").read_text() == detect("in", "--format", name).stdout != ""
 

@@ -1,10 +1,15 @@
 import json
+import shutil
+import subprocess
+import sys
 
 import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageFont
 from typer.testing import CliRunner
 
+import triglyph
+from tests.doc_pages import run_page
 from triglyph.cli.app import build_app
 from triglyph.evaluation.worst import ERROR_COLOUR
 from triglyph.formats.exports import FORMATS
@@ -108,3 +113,25 @@ def test_options_that_contradict_each_other(signs, more):
 def test_the_default_model(signs):
     summary = scores(signs[0])
     assert summary["characters"]["F"] > 85 and summary["stroke_IoU"] > 60 and summary["clean_images"] == 100
+
+
+def test_the_page(signs, tmp_path):
+    folder, results = signs
+    shutil.copytree(folder, tmp_path / "receipts")
+    shutil.copytree(folder / "masks", tmp_path / "other-masks")
+    Image.new("L", (400, 150)).save(tmp_path / "other-masks/blank.png")
+    save(folder, "paddle", results).rename(tmp_path / "other.txt")
+    triglyph.load_model("default").save(tmp_path / "mine.triglyph")
+    commands, printed = run_page("docs/evaluation.md", tmp_path)
+    assert "| receipts |" in commands and '"signs": {' in commands and "given" in commands
+    assert commands.count("Characters F") == 3 and float(printed.split()[0]) > 0.85
+
+
+def test_the_user_is_told_of_images_that_are_left_out(signs):
+    folder, results = signs
+    (folder / "Label.txt").unlink()
+    (folder / "sign.json").write_text(FORMATS["labelme"].record(results["sign.png"], "sign.png"))
+    command = [sys.executable, "-c", "from triglyph.cli.app import main; main()", "eval", folder, "--json"]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert json.loads(done.stdout)["signs"]["images"] == 1
+    assert f"{folder}: left out 1 of 2 images for having no labels, such as 'blank.png'" in done.stderr.splitlines()

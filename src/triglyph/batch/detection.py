@@ -14,6 +14,7 @@ from triglyph.batch.tasks import Outcome, Task
 from triglyph.errors import OutputError, check_threshold
 from triglyph.formats import rle, written
 from triglyph.formats.exports import FORMATS
+from triglyph.formats.exports.links import link_to
 from triglyph.formats.images import numbered_pages, read_pages
 from triglyph.result import Result
 
@@ -71,7 +72,9 @@ class Export:
         return [OutputFolder(folder, frozenset({suffix})) for folder, suffix in suffixes if folder]
 
     def __call__(self, task: Task) -> list[str]:
-        records = []
+        records: list[str] = []
+        if self._is_exported_page(task):
+            return records
         for result, page in self.finder.results(task):
             records += self._records(task, result, page)
             self._write_pictures(task, result, page)
@@ -82,11 +85,36 @@ class Export:
         if self.records is None:
             if page and form.layout == "files":
                 raise OutputError(f"{self.format} has a file for each page, so it needs -o DIR")
-            return [form.record(result, task.name)]
+            return [form.record(result, str(task.path) if form.naming == "absolute" else task.name)]
+        image = task.path
+        if form.needs_picture and (page or image.suffix.lower() == ".pdf"):
+            page = result.page
+            image = self._export_page(task, result, self.records)
         path = task.place(self.records, form.suffix, page)
-        name = os.path.relpath(task.path, path.parent.resolve()) if form.name_is_link else task.name
+        name = link_to(image, path.parent.resolve()) if form.naming == "link" else task.name
         task.write(path, form.record(result, name))
         return []
+
+    def _export_page(self, task: Task, result: Result, folder: Path) -> Path:
+        from triglyph.formats.images.png import encode_png
+
+        if any(other and other.resolve() == folder.resolve() for other in (self.masks, self.overlays)):
+            raise OutputError(f"its pages and other outputs would replace each other in {folder}; give each a folder")
+        if not task.overwrite:  # labels that were corrected keep the picture that they were drawn on
+            written.check_replaceable(task.place(folder, FORMATS[self.format].suffix, result.page))
+        assert result.image is not None
+        path = task.place(folder, ".png", result.page)
+        task.write(path, encode_png(result.image))
+        return path.parent.resolve() / path.name
+
+    def _is_exported_page(self, task: Task) -> bool:
+        """Outputs may lie among the inputs, where a second run would give each page's picture a second record."""
+        form = FORMATS[self.format]
+        if not (self.records and form.needs_picture and written.is_recorded(task.path)):
+            return False
+        its_record = task.path.parent.resolve() / (task.path.stem + form.suffix)
+        is_ours = its_record.is_relative_to(self.records.resolve()) and written.is_recorded(its_record)
+        return is_ours and its_record != task.place(self.records, form.suffix).resolve()
 
     def _write_pictures(self, task: Task, result: Result, page: int | None) -> None:
         from triglyph.formats.images.png import encode_png

@@ -1,8 +1,7 @@
 """PaddleOCR's lists: on each row an image's path, a tab, and a JSON list of its regions."""
 
-import os
 import re
-from pathlib import Path
+from pathlib import PurePath
 
 from triglyph.errors import LabelError
 from triglyph.formats.exports.outlines import whole_pixels
@@ -37,5 +36,4 @@ def cache_record(result: Result, name: str) -> str:
     ]
     # It respells JSON's three words as Python's, even inside a transcription, unless they are escaped.
     text = _REWRITTEN.sub(lambda word: f"{word[0][:-1]}\\u{ord(word[0][-1]):04x}", to_json(regions))
-    path = Path(os.path.abspath(name))  # noqa: PTH100 (it follows no links, and neither does PPOCRLabel)
-    return _row(f"{path.parent.name}/{path.name}", text)
+    return _row("/".join(PurePath(name).parts[-2:]), text)

@@ -23,15 +23,18 @@ class Format:
     layout: Literal["stream", "files", "document"]
     suffix: str
     assemble: Callable[[Iterable[str]], Iterator[str]] = iter
-    name_is_link: bool = False  # readers open the image's name from the record's folder, so make it relative to that
+    # The image's name is as the user gave it, a path from the record's folder, or absolute.
+    naming: Literal["given", "link", "absolute"] = "given"
+    needs_picture: bool = False  # its tools cannot open a document, so a page is written as a picture for them
 
 
 FORMATS = {
     "json": Format(results.record, "stream", ".jsonl"),
     "paddle": Format(paddle.record, "stream", ".txt"),
+    "ppocrlabel": Format(paddle.cache_record, "stream", ".cach", naming="absolute"),
     "icdar": Format(icdar.record, "files", ".txt"),
     "coco": Format(coco.record, "document", ".json", coco.assemble),
-    "labelme": Format(labelme.record, "files", ".json", name_is_link=True),
-    "hocr": Format(hocr.record, "files", ".hocr", name_is_link=True),
-    "page": Format(page.record, "files", ".xml", name_is_link=True),
+    "labelme": Format(labelme.record, "files", ".json", naming="link", needs_picture=True),
+    "hocr": Format(hocr.record, "files", ".hocr", naming="link"),
+    "page": Format(page.record, "files", ".xml", naming="link", needs_picture=True),
 }
