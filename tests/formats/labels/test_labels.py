@@ -178,6 +178,19 @@ def test_the_image_folder_of_a_set_is_not_taken_for_textless(make, files):
         read_set(make(files, "images/a.jpg") / "images")
 
 
+def test_nor_is_one_whose_first_image_has_no_labelme_file(make):
+    folder = make(
+        {"labels/b.json": labelme({}, image="../photos/b.jpg")},
+        "photos/a.jpg",
+        "photos/b.jpg",
+        "blank/a.jpg",
+        "blank/b.jpg",
+    )
+    with pytest.raises(LabelError, match="seems to label"):
+        read_set(folder / "photos")
+    assert [image.regions for image in read_set(folder / "blank")] == [(), ()]
+
+
 def test_a_class_name_is_not_a_transcription(make):
     (image,) = read_set(make({"a.json": labelme(*[{"label": "meter"}] * 5, {"label": "kWh"})}, "a.jpg"))
     assert [region.text for region in image.regions] == [""] * 5 + ["kWh"]

@@ -113,13 +113,15 @@ class SetFolder:
         """The images of a folder without labels, unless their labels are just elsewhere."""
         if (self.path / UNCHECKED_LIST).exists():
             raise LabelError(f"{self.path} holds only unchecked detections; check them in PPOCRLabel first")
-        if self.images and (labels := self._labels_next_door(self.images[0])):
+        if self.images and (labels := self._labels_next_door()):
             raise LabelError(f"{self.path} holds only images, which {labels} seems to label; give that, or its folder")
         return self.images
 
-    def _labels_next_door(self, image: Path) -> Path | None:
+    def _labels_next_door(self) -> Path | None:
+        image, stems, folder = self.images[0], {image.stem for image in self.images}, self.path.resolve().name
         for file in walk(self._parent, LABEL_SUFFIXES, 1):
-            if file.stem in (image.stem, f"gt_{image.stem}"):
+            # LabelMe may have no file for the first image, but each that it has names the images' folder.
+            if file.stem in (image.stem, f"gt_{image.stem}") or (file.stem in stems and _mentions(file, folder)):
                 if not any(walk(file.parent, IMAGE_SUFFIXES, 0)):  # or it labels a namesake in another set
                     return file
             elif file.parent in (self._parent, self._parent / "annotations") and _mentions(file, image.name):
