@@ -51,7 +51,8 @@ def is_out_of_memory(error: BaseException) -> bool:
         return True
     if not isinstance(error, TriglyphError) and _OUT_OF_MEMORY.search(str(error)):
         return True
-    return error.__cause__ is not None and is_out_of_memory(error.__cause__)
+    inner = error.__cause__ or error.__context__
+    return inner is not None and is_out_of_memory(inner)
 
 
 def import_extra(module: str, extra: str) -> ModuleType:

@@ -71,6 +71,13 @@ def test_resuming_keeps_what_is_finished():
     assert "(2 in an earlier run)" in run("redact in -o out --resume")[1] and len(copies()) == 2
 
 
+def test_a_damaged_journal():
+    Path("in/c.png").touch()
+    run("redact in -o out")
+    next(Path("out").glob(".*.journal")).write_text("damaged" * 99)
+    assert "is damaged" in run("redact in -o out --resume")[1] and not copies()
+
+
 def test_a_copy_whose_name_has_changed_does_not_stay_behind():
     PAGE.save("in/a.bmp")
     assert run("redact in -o out")[0] == 0 and copies() == ["a.bmp.bmp", "a.png.png", "deep/b.png"]
@@ -86,8 +93,9 @@ def test_an_interrupt_before_or_during_the_work(monkeypatch, heeded_interrupt, o
 @pytest.mark.parametrize("option", ["", "--overwrite"])
 def test_a_changed_copy_is_kept_and_named(option):
     Path("out/a.png").write_text("mine")
-    assert "out/a.png: not from this run" in run(f"redact in -o out --model missing {option}")[1]
-    assert contents("out") == {"a.png": b"mine"}
+    Path("out/deep/b.png").write_text("mine")
+    assert run(f"redact in -o out --model missing {option}")[1].count(".png: not from this run") == 2
+    assert contents("out") == {"a.png": b"mine", "deep/b.png": b"mine"}
 
 
 def test_a_copy_whose_original_is_gone_is_kept_and_named():

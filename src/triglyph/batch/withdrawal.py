@@ -8,7 +8,14 @@ from pathlib import Path
 
 from triglyph.batch.tasks import Stamp, Task, stamp
 from triglyph.formats import written
-from triglyph.formats.images.copies import KINDS
+from triglyph.formats.images.copies import KINDS, suffix_for
+
+
+def _usual_suffixes(original: Path) -> list[str]:
+    """Of its copy, if the original is of the kind that its name says."""
+    if any(original.suffix.lower() in suffixes for suffixes in KINDS.values()):
+        return [original.suffix]
+    return [suffix_for(original, "", pages) for pages in (1, 2)]
 
 
 @dataclass
@@ -25,8 +32,9 @@ class Withdrawal:
             for path in self._possible_copies(task):
                 with suppress(OSError):  # one that cannot be deleted is named among the kept
                     self.removed += has_original and written.withdraw_copy(path, task.path.name)
-            with suppress(OSError):
-                self._kept.append(stamp(task.place(self.folder, task.path.suffix)))
+            for suffix in _usual_suffixes(task.path):
+                with suppress(OSError):
+                    self._kept.append(stamp(task.place(self.folder, suffix)))
 
     def kept(self) -> Iterator[str]:
         """Files that could not be taken away, and still lie where a new copy is expected."""

@@ -38,6 +38,7 @@ def command(
     with _interrupt_held():
         from triglyph.batch import Batch
         from triglyph.batch.hiding import Hide
+        from triglyph.batch.journal import JournalInUseError
         from triglyph.batch.withdrawal import Withdrawal
         from triglyph.hiding.redacting import Redactor
 
@@ -56,10 +57,11 @@ def command(
                 overwrite=overwrite,
                 reads=model_files(model, recognizer, reads_text=bool(patterns)),
             )
-        except Exception:
-            _withdraw_all(paths, output)
+            withdrawal.withdraw(batch.unfinished())
+        except Exception as error:
+            if not isinstance(error, JournalInUseError):  # then the copies are those of a run that is still going
+                _withdraw_all(paths, output)
             raise
-        withdrawal.withdraw(batch.unfinished())
     try:
         hiding.run(batch, "covered")
     except BaseException:
