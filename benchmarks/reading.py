@@ -21,8 +21,8 @@ from triglyph.evaluation.shapes import find_overlaps, to_shapes
 from triglyph.formats.images import read_image
 from triglyph.formats.labels import read_set
 from triglyph.labelled import Region
-from triglyph.reading.letters import decode, spell
-from triglyph.reading.network import Network, bundled_model
+from triglyph.reading.letters import spell
+from triglyph.reading.paddle import PaddleReader, bundled_model
 
 SCRIPTS = ("korean", "cyrillic", "arabic", "devanagari", "latin", "chinese", "japanese")
 LINES_OF_A_SCRIPT = 200
@@ -36,11 +36,11 @@ def plain(text: str) -> str:
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", text).casefold())
 
 
-def read_bare(network: Network, crop: np.ndarray) -> str:
+def read_bare(network: PaddleReader, crop: np.ndarray) -> str:
     """As RapidOCR does: padded to 320 columns, and kept if the mean confidence is a half or more."""
     strip = cv2.resize(crop, (int(np.ceil(network.rows * crop.shape[1] / len(crop))), network.rows))
     strip = np.pad(strip, ((0, 0), (0, max(320 - strip.shape[1], 0)), (0, 0)), constant_values=128)
-    letters = decode(network.run(strip), network.symbols, strip)
+    letters = network.read(strip).letters
     return spell(letters, 0.5)[0] if sum(letter.confidence for letter in letters) >= 0.5 * len(letters) else ""
 
 
@@ -67,7 +67,7 @@ def characters_read(transcript: str, found: Found) -> list[bool]:
     return [True] * right + [False] * (len(wanted) - right)
 
 
-def word_rows(data: Path, every: int, recognizer: triglyph.Recognizer, network: Network) -> Iterator[list]:
+def word_rows(data: Path, every: int, recognizer: triglyph.Recognizer, network: PaddleReader) -> Iterator[list]:
     rival, subtitles = Rival(data), data / "dev" / "subtitles"
     transcripts = [row.split("\t") for row in (subtitles / "transcripts.tsv").read_text("utf-8").splitlines()]
     sets = {name: [(it.path, it.regions) for it in read_set(data / "dev" / name)] for name in ("scene", "curved")}
@@ -85,7 +85,7 @@ def word_rows(data: Path, every: int, recognizer: triglyph.Recognizer, network: 
         yield [name, len(ours), 100 * np.mean(ours), 100 * np.mean(theirs), 1000 * seconds / lines]
 
 
-def script_rows(data: Path, every: int, recognizer: triglyph.Recognizer, network: Network) -> Iterator[list]:
+def script_rows(data: Path, every: int, recognizer: triglyph.Recognizer, network: PaddleReader) -> Iterator[list]:
     photos = sorted((data / "dev" / "textless" / "images").iterdir())
     for seed, script in enumerate(SCRIPTS):
         rng, tally = np.random.default_rng(seed), []
@@ -108,7 +108,7 @@ def main() -> None:
     parser = parser_for(__doc__)
     parser.add_argument("--every", type=int, default=1, metavar="N", help="take every Nth image")
     options = parser.parse_args()
-    arguments = options.data, options.every, triglyph.Recognizer(), Network(bundled_model())
+    arguments = options.data, options.every, triglyph.Recognizer(), PaddleReader(bundled_model())
     print_table(("Set", "Words", "Read, %", "Read on the rival's rectangles, %", "ms a line"), word_rows(*arguments))
     header = ("Script (unseen fonts)", "Lines", "Right, %", "Unread, %", "Wrong, %", "Wrong by confidence alone, %")
     print_table(header, script_rows(*arguments))

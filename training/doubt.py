@@ -17,7 +17,7 @@ from triglyph.evaluation.shapes import shared_area, to_shapes
 from triglyph.formats.labels import read_set
 from triglyph.geometry.bands import Band
 from triglyph.reading.doubt import CONTEXT, WEIGHTS, evidence
-from triglyph.reading.network import Network, bundled_model
+from triglyph.reading.paddle import PaddleReader, bundled_model
 
 READABLE = {"latin": 2200, "chinese": 600, "japanese": 300}
 UNREADABLE = {"cyrillic": 2200, "korean": 700, "arabic": 450, "devanagari": 450, "hebrew": 200, "thai": 200}
@@ -27,7 +27,7 @@ RANK, HIDDEN, EPOCHS, BATCH = 120, 48, 14, 64
 Sample = tuple[np.ndarray, bool]  # the evidence, and whether the line is unreadable
 
 
-def _read(network: Network, strip: np.ndarray) -> tuple[np.ndarray, str, float]:
+def _read(network: PaddleReader, strip: np.ndarray) -> tuple[np.ndarray, str, float]:
     answer = network.run(strip)
     symbol = answer.argmax(axis=1)
     kept = (symbol > 0) & (np.diff(symbol, prepend=0) != 0)
@@ -39,13 +39,13 @@ def _likeness(first: str, second: str) -> float:
     return SequenceMatcher(None, *("".join(text.casefold().split()) for text in (first, second))).ratio()
 
 
-def _with_its_turn(network: Network, strip: np.ndarray, text: str) -> Iterator[Sample]:
+def _with_its_turn(network: PaddleReader, strip: np.ndarray, text: str) -> Iterator[Sample]:
     seen, turned_text, _ = _read(network, strip[::-1, ::-1])
     if len(text) > 3 and _likeness(turned_text, text) < 0.9:
         yield seen, True
 
 
-def drawn_samples(network: Network, photos: list[Path], rng: np.random.Generator) -> Iterator[Sample]:
+def drawn_samples(network: PaddleReader, photos: list[Path], rng: np.random.Generator) -> Iterator[Sample]:
     for script, count in (READABLE | UNREADABLE).items():
         for _ in range(count):
             image, polygon, text = draw_line(rng, script, photos, unseen=False)
@@ -61,7 +61,7 @@ def drawn_samples(network: Network, photos: list[Path], rng: np.random.Generator
                 yield from _with_its_turn(network, strip, text)
 
 
-def real_samples(network: Network, train: Path, rng: np.random.Generator) -> Iterator[Sample]:
+def real_samples(network: PaddleReader, train: Path, rng: np.random.Generator) -> Iterator[Sample]:
     """Found lines that read much as labelled or, where the labels hold no text, with confidence."""
     for name, every in EVERY.items():
         for image in read_set(train / name)[::every]:
@@ -114,7 +114,7 @@ def fit(samples: list[Sample]) -> dict[str, np.ndarray]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, default=Path("../shared/data"))
-    train, network, rng = parser.parse_args().data / "train", Network(bundled_model()), np.random.default_rng(0)
+    train, network, rng = parser.parse_args().data / "train", PaddleReader(bundled_model()), np.random.default_rng(0)
     photos = sorted((train / "textless" / "images").iterdir())
     samples = [*drawn_samples(network, photos, rng), *real_samples(network, train, rng)]
     np.savez_compressed(WEIGHTS, checksum=network.checksum, **fit(samples))

@@ -14,7 +14,7 @@ from tests.lettering import written
 from triglyph.errors import MissingExtraError, ModelError
 from triglyph.reading import doubt
 from triglyph.reading.letters import Letter, spell
-from triglyph.reading.network import Network, bundled_model
+from triglyph.reading.paddle import PaddleReader, bundled_model
 
 ROWS = ("Harbour Street 12", "Open every day")
 
@@ -103,7 +103,7 @@ def test_a_blank_is_unread(recognizer, shape):
 
 
 def test_the_doubt_is_fitted_to_the_installed_recogniser():
-    assert doubt.is_fitted_to(Network(bundled_model()).checksum)
+    assert doubt.is_fitted_to(PaddleReader(bundled_model()).checksum)
 
 
 def test_right_to_left_text_comes_in_logical_order():
