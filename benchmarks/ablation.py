@@ -12,7 +12,7 @@ from triglyph import Detector
 from triglyph.adaptation.samples import Sample
 from triglyph.adaptation.strip_targets import UNKNOWN, YES
 from triglyph.pipeline import Candidates, Pipeline, Trace
-from triglyph.stages.columns import Components
+from triglyph.stages.components import Components
 from triglyph.stages.features import is_geometry
 
 INSPECTORS = {"text", "area_text", "ink", "body"}
@@ -30,12 +30,12 @@ class Thresholded(Pipeline):
         self.cut = min(np.linspace(-4, 6, 101), key=lambda cut: weights @ ((values > cut) != is_text))
 
     def total(self, components: Components) -> np.ndarray:
-        return sum(components.evidence[name] for name in self.logits)
+        return sum(components.measured[name] for name in self.logits)
 
     def score(self, image: np.ndarray, candidates: Candidates) -> Trace:
         trace = super().score(image, candidates)
         if len(candidates.components):
-            trace.scores.of_components[:] = self.total(candidates.components) > self.cut
+            trace.probabilities.of_components[:] = self.total(candidates.components) > self.cut
         return trace
 
 
@@ -44,11 +44,11 @@ def main() -> None:
     parser.add_argument("--work", type=Path, default=Path("build/training"))
     arguments = parser.parse_args()
     model = Detector().model
-    samples = scorers.gather_samples(arguments.data / "train", arguments.work, model.networks)
+    samples = scorers.gather_samples(arguments.data / "train", arguments.work, model.preset)
 
     def keeping(wanted) -> Detector:
         triple, short = (tuple(filter(wanted, scorer.features)) for scorer in (model.triple, model.short))
-        return Detector(scorers.fit_model(samples, model.networks, triple_features=triple, short_features=short))
+        return Detector(scorers.fit_model(samples, model.preset, triple_features=triple, short_features=short))
 
     def thresholded(*logits: str) -> Detector:
         detector = Detector()
@@ -57,8 +57,8 @@ def main() -> None:
 
     detectors = {
         "As shipped (MMS)": Detector(),
-        "MCE": Detector(scorers.fit_model(samples, model.networks, "mce")),
-        "EM": Detector(scorers.fit_model(samples, model.networks, "em")),
+        "MCE": Detector(scorers.fit_model(samples, model.preset, "mce")),
+        "EM": Detector(scorers.fit_model(samples, model.preset, "em")),
         "No mixture: a cut on the locator's logit": thresholded("core"),
         "No mixture: a cut on both networks' logits": thresholded("core", "area_text"),
         "No mixture for short text": Detector(replace(model, short=None)),

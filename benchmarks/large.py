@@ -69,7 +69,7 @@ def working_memory(name: str) -> float:
     def peak() -> float:
         return (1024 * resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before) / 1e6
 
-    detector.pipeline.locate(image)
+    detector.pipeline.stages.locate(image, map)
     while_locating, mask = peak(), detector.detect(image).mask
     mask[:] = True
     return max(while_locating, peak() - mask.nbytes / 1e6)

@@ -7,7 +7,7 @@ from PIL import Image, ImageDraw, ImageFont, ImageOps
 
 from training.paper import Picture
 from triglyph.adaptation.strip_targets import NO, YES
-from triglyph.stages.graphs import group_bounds
+from triglyph.geometry.groups import group_bounds
 
 PANEL, TITLE_HEIGHT, ROWS = (480, 360), 32, 5
 COLOURS = {(YES, True): "lime", (NO, True): "red", (YES, False): "deepskyblue"}  # by label, and whether accepted

@@ -24,9 +24,10 @@ from training.paper import (
 from triglyph.adaptation.strip_targets import NO, YES
 from triglyph.evaluation.counts import Counts
 from triglyph.evaluation.strokes import count_components
-from triglyph.model import Model, Scorer, load_model
+from triglyph.model import Model, load_model
 from triglyph.pipeline import Pipeline
 from triglyph.stages.mask import paint
+from triglyph.stages.scoring import Scorer
 
 THRESHOLD = 0.5
 CHARACTERS, NON_TEXT = 413, 116  # in the paper's open test
@@ -103,7 +104,7 @@ def _trainer_rows(
         mixtures = [fit_at_paper_ratio(features, is_positive, seed=seed, **choice, **options) for seed in range(seeds)]
         for test, pictures in tests.items():
             scored = (_rescored(replace(model, triple=Scorer(names, mixture)), pictures) for mixture in mixtures)
-            runs = [[picture.trace.scores.of_components > THRESHOLD for picture in run] for run in scored]
+            runs = [[picture.trace.probabilities.of_components > THRESHOLD for picture in run] for run in scored]
             yield _row(trainer, test, pictures, runs)
             if test == "open" and "positive_weight" not in choice:
                 drawn[trainer] = list(map(accepted_blobs, pictures, runs[0]))

@@ -11,15 +11,15 @@ from benchmarks.dev_sets import SETS
 from benchmarks.report import parser_for, print_table
 from triglyph import Detector, pipeline
 from triglyph.formats.images import read_image
-from triglyph.stages.neural import characters, locate
+from triglyph.stages.neural import characters, locate, looks
 
 STAGES = {
-    "Scale, and run the locator": [(locate, "_look")],
-    "Follow the cores": [(locate, "follow_cores"), (locate, "join_bands"), (locate, "drop_repeats")],
+    "Scale, and run the locator": [(looks, "run_locator")],
+    "Follow the cores": [(locate, name) for name in ("follow_cores", "fit_bands", "join_bands", "drop_repeats")],
     "Straighten": [(characters, "straighten")],
     "Run the inspector": [(characters, "inspect")],
-    "Binarise": [(characters, "fit_palettes"), (characters, "binarize")],
-    "Gather characters": [(characters, "divide"), (characters, "_gather"), (characters, "_evidence")],
+    "Binarise": [(characters, "binarize")],
+    "Gather characters": [(characters, "divide"), (characters, "gather")],
     "Triples, features, mixtures": [(pipeline, "chains"), (pipeline.Pipeline, "score")],
     "Lines, order, mask": [(pipeline.Pipeline, "decide"), (pipeline, "reading_order"), (pipeline, "paint")],
     "All, with the rest": [(pipeline.Pipeline, "run")],

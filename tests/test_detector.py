@@ -1,4 +1,5 @@
 import io
+import pickle
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -132,8 +133,19 @@ def test_arabic_starts_at_the_right():
 def test_threshold_orders_results(notice):
     assert len(triglyph.detect(notice[0], threshold=0.1).lines) == 2
     assert not triglyph.detect(notice[0], threshold=1).lines
-    with pytest.raises(ValueError, match="from 0 to 1"):
-        triglyph.detect(notice[0], threshold=50)
+
+
+@pytest.mark.parametrize("threshold", [50, -1, float("nan"), "high", None])
+def test_a_bad_threshold_is_refused(threshold, notice):
+    with pytest.raises(triglyph.OptionError, match="from 0 to 1"):
+        triglyph.detect(notice[0], threshold=threshold)
+
+
+@pytest.mark.parametrize("model", ["default", "paper"])
+def test_a_detector_can_be_sent_to_another_process(model, notice):
+    detector = triglyph.Detector(model, threads=2)
+    expected, copy = detector.detect(notice[0]), pickle.loads(pickle.dumps(detector))
+    assert expected.lines and copy.threads == 2 and summary(copy.detect(notice[0])) == summary(expected)
 
 
 def test_has_text(notice):

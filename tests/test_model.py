@@ -52,10 +52,10 @@ def test_shipped_models_are_under_two_megabytes():
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        (lambda it: it.update(version=2), "newer release"),
+        (lambda it: it.update(version=3), "newer release"),
         (lambda it: it.update(format="other"), "not a Triglyph model"),
-        (lambda it: it["parts"].update(lines="spirals"), "newer release"),
-        (lambda it: it["parts"].update(locator="edge-clusters"), "damaged"),
+        (lambda it: it.update(preset="spirals"), "newer release"),
+        (lambda it: it["networks"]["inspector"].update(strip_rows=32), "damaged"),
         (lambda it: it["triple"]["features"].pop(), "damaged"),
         (lambda it: it["short"]["features"].__setitem__(0, "spacing_ratio"), "damaged"),
         (lambda it: it["triple"].update(log_beta=float("nan")), "damaged"),
@@ -67,7 +67,7 @@ def test_a_bad_manifest_names_its_cause(change, cause, tmp_path):
 
 
 def test_bad_networks_are_refused(tmp_path):
-    for locator in (b"junk", load_model("default").networks["inspector"]):
+    for locator in (b"junk", load_model("default").preset.inspector.graph):
         with pytest.raises(ModelError, match="damaged: its locator"):
             Detector(rewrite(tmp_path / "bad", lambda manifest: None, locator=locator))
 
@@ -95,7 +95,9 @@ def test_damaged_bytes_give_an_error_or_the_same_model(tmp_path_factory, changes
 @given(st.data(), JSON)
 def test_any_manifest_gives_an_error_or_a_result(tmp_path_factory, sign, data, value):
     def change(manifest):
-        fields = data.draw(st.sampled_from([manifest, manifest["parts"], manifest["triple"], manifest["short"]]))
+        networks = list(manifest["networks"].values())
+        layers = [network["layers"][end] for network in networks for end in (0, -1)]
+        fields = data.draw(st.sampled_from([manifest, manifest["triple"], manifest["short"], *networks, *layers]))
         fields[data.draw(st.sampled_from(sorted(fields)))] = value
 
     with suppress(ModelError):

@@ -84,6 +84,6 @@ def patterns():
     yield np.sin((x + y) / 1.5) + np.sin((x - y) / 1.5) > x / 320 - 1
 
 
-@pytest.mark.parametrize("pattern", patterns())
+@pytest.mark.parametrize("pattern", list(patterns()))
 def test_noise_checkerboards_and_halftones_are_not_text(pattern):
     assert not triglyph.detect(pattern).lines

@@ -1,5 +1,7 @@
 """Pictures of text with known boxes, for tests of the whole detector."""
 
+import json
+
 import numpy as np
 import shapely
 from PIL import Image, ImageDraw, ImageFont
@@ -26,3 +28,18 @@ def holders(result, box):
 
 def iou(first, second):
     return np.count_nonzero(first & second) / np.count_nonzero(first | second)
+
+
+def write_signs(tmp_path):
+    """Three small signs and a blank."""
+    folder, font = tmp_path / "signs", ImageFont.load_default(40)
+    folder.mkdir()
+    for word in ("HARBOUR", "STATION", "MARKETS", ""):
+        image = Image.new("RGB", (260, 100), "white")
+        draw = ImageDraw.Draw(image)
+        draw.text((25, 25), word, "black", font)
+        image.save(folder / f"{word or 'blank'}.png")
+        if word:
+            shape = {"label": word, "points": np.reshape(draw.textbbox((25, 25), word, font), (2, 2)).tolist()}
+            (folder / f"{word}.json").write_text(json.dumps({"shapes": [shape | {"shape_type": "rectangle"}]}))
+    return folder

@@ -1,9 +1,11 @@
-"""Rebuild the default model: `python -m training.default`. It takes about two hours of one core, and 16 GB.
+"""Rebuild the default model: `python -m training.default --data DATA`.
 
-Each step keeps its product in the work folder, so running it again goes on from where it stopped.
+It takes about two hours of one core, and 16 GB. Each step keeps its product in the work folder, so running it again
+goes on from where it stopped.
 """
 
 import argparse
+import math
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,11 +14,12 @@ import numpy as np
 import torch
 
 from training import inspector, locator, scorers, sources, teacher
+from training.designs import INSPECTOR, LOCATOR
 from training.synthetic.fonts import TRAINING_FAMILIES
 from training.synthetic.scenes import Recipe, write_set
 from triglyph.adaptation.export import to_onnx
-from triglyph.runtime.layers import INSPECTOR, LOCATOR
-from triglyph.runtime.sessions import open_session
+from triglyph.presets import NeuralPreset
+from triglyph.stages.neural.networks import Inspector, Locator
 
 LOCATOR_STEPS, INSPECTOR_STEPS = 67_000, 48_000
 # The inspector learns from the locator at these shares of its training. The young one makes many more mistakes.
@@ -35,7 +38,7 @@ RECIPES = (
 CALIBRATION_BATCHES = 8
 
 
-def prepare_pictures(data: Path, work: Path, seed: int) -> None:
+def prepare_pictures(data: Path, work: Path, effort: float, seed: int) -> None:
     for name in sources.TAUGHT_SETS:
         if not (boxes := work / f"teacher/{name}.json").exists():
             teacher.label_set(data / name, boxes)
@@ -46,10 +49,12 @@ def prepare_pictures(data: Path, work: Path, seed: int) -> None:
     for index, (folder, (recipe, size)) in enumerate(sets.items(), seed * len(sets)):
         if not (folder / "Label.txt").exists():
             grounds = grounds or sources.write_grounds(data, work)
-            write_set(folder, grounds, range(index * SET_SIZE, index * SET_SIZE + size), recipe)
+            write_set(
+                folder, grounds, range(index * SET_SIZE, index * SET_SIZE + math.ceil(min(effort, 1) * size)), recipe
+            )
 
 
-def build_locators(data: Path, work: Path, steps: int, seed: int) -> list[bytes]:
+def build_locators(data: Path, work: Path, steps: int, seed: int) -> list[Locator]:
     """The locator at each of `LOCATOR_AGES`, and finished."""
     stops = {work / f"locator-{age}.onnx": round(age * steps) for age in LOCATOR_AGES} | {work / "locator.onnx": steps}
     examples = {}
@@ -58,35 +63,35 @@ def build_locators(data: Path, work: Path, steps: int, seed: int) -> list[bytes]
             examples = examples or locator.load_examples(data, work)
             network, rng = locator.fit_locator(examples, work, steps, stop, seed), np.random.default_rng(seed)
             crops = [np.hstack(locator.draw_batch(rng, examples)[0]) for _ in range(CALIBRATION_BATCHES)]
-            path.write_bytes(to_onnx(LOCATOR, network.folded_weights(), crops))
-    return [path.read_bytes() for path in stops]
+            path.write_bytes(to_onnx(LOCATOR.layers, network.folded_weights(), crops))
+    return [replace(LOCATOR, graph=path.read_bytes()) for path in stops]
 
 
-def build_inspector(data: Path, work: Path, locators: list[bytes], steps: int, seed: int) -> bytes:
+def build_inspector(data: Path, work: Path, locators: list[Locator], steps: int, seed: int) -> Inspector:
     if not (path := work / "inspector.onnx").exists():
-        atlases = inspector.gather_strips(data, work, [open_session(graph) for graph in locators], seed)
+        atlases = inspector.gather_strips(data, work, locators, seed)
         network, rng = inspector.fit_inspector(atlases, work, steps, seed), np.random.default_rng(seed)
         strips = [np.hstack(inspector.draw_batch(rng, atlases)[0]) for _ in range(CALIBRATION_BATCHES)]
-        path.write_bytes(to_onnx(INSPECTOR, network.folded_weights(), strips))
-    return path.read_bytes()
+        path.write_bytes(to_onnx(INSPECTOR.layers, network.folded_weights(), strips))
+    return replace(INSPECTOR, graph=path.read_bytes())
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, default=Path("../shared/data"), help="the folder that holds `train`")
+    parser.add_argument("--data", type=Path, required=True, help="the folder that holds `train`")
     parser.add_argument("--work", type=Path, default=Path("build/training"))
     parser.add_argument("-o", "--output", type=Path, default=Path("src/triglyph/models/default.triglyph"))
-    parser.add_argument("--effort", type=float, default=1.0, help="scales the networks' training steps")
+    parser.add_argument("--effort", type=float, default=1.0, help="scales the training steps and, below 1, the drawing")
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
     data, work, seed = arguments.data / "train", arguments.work, arguments.seed
     torch.set_num_threads(1)
     cv2.setNumThreads(1)
-    prepare_pictures(data, work, seed)
+    prepare_pictures(data, work, arguments.effort, seed)
     *young, finished = build_locators(data, work, round(arguments.effort * LOCATOR_STEPS), seed)
-    inspector_graph = build_inspector(data, work, young, round(arguments.effort * INSPECTOR_STEPS), seed)
-    networks = {"locator": finished, "inspector": inspector_graph}
-    scorers.fit_model(scorers.gather_samples(data, work, networks), networks, seed=seed).save(arguments.output)
+    steps = round(arguments.effort * INSPECTOR_STEPS)
+    preset = NeuralPreset(finished, build_inspector(data, work, young, steps, seed))
+    scorers.fit_model(scorers.gather_samples(data, work, preset), preset, seed=seed).save(arguments.output)
 
 
 if __name__ == "__main__":

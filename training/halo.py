@@ -1,6 +1,6 @@
 """Fit the network that marks every pixel that text has touched. It takes about five minutes.
 
-python -m training.halo --data ../shared/data
+python -m training.halo --data DATA
 """
 
 import argparse
@@ -160,7 +160,7 @@ def train(data: Path, checkpoint: Path, steps: int = STEPS) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, default=Path("../shared/data"))
+    parser.add_argument("--data", type=Path, required=True, help="the folder that holds `train`")
     with tempfile.TemporaryDirectory() as folder:
         train(parser.parse_args().data, Path(folder, "halo.pt"))
 

@@ -7,11 +7,11 @@ import torch
 from torch.nn import functional
 
 from training import sources
+from training.designs import LOCATOR
 from training.network import Network, fit
 from triglyph.adaptation.crops import Jitter, random_crop
+from triglyph.adaptation.locator import CORE_WEIGHT, GEOMETRY_WEIGHTS
 from triglyph.adaptation.targets import Example, Targets
-from triglyph.runtime.layers import LOCATOR
-from triglyph.stages.neural import maps
 
 SIDE, BATCH = 256, 16
 # For each source: its share of the crops, and its jitter.
@@ -28,18 +28,18 @@ MIX = {
 
 
 def locator_loss(answer: torch.Tensor, stacked: torch.Tensor) -> torch.Tensor:
-    """The losses of the core (entropy and Dice), the height and the direction."""
+    """The losses of the core (entropy and Dice), the height and the direction's two parts."""
     targets = Targets(*stacked.unbind(1))
-    core = functional.pixel_shuffle(answer[:, : maps.LOG_HEIGHT], 2)[:, 0]
+    core = functional.pixel_shuffle(answer[:, LOCATOR.where.core], 2)[:, 0]
     found = torch.sigmoid(core) * targets.core_weight
     on_core = targets.core * targets.core_weight
     dice = 1 - 2 * (found * targets.core).sum() / ((found * torch.sigmoid(core) + on_core * targets.core).sum() + 1)
     weight = functional.avg_pool2d(on_core[:, None], 2)
     wanted = functional.avg_pool2d(stacked[:, -3:] * on_core[:, None], 2) / weight.clamp(min=1e-6)
-    error = ((answer[:, maps.LOG_HEIGHT :] / maps.GEOMETRY_GAIN - wanted).abs() * weight).sum((0, 2, 3))
-    error = error / (weight.sum() + 1)
-    core_loss = 5 * functional.binary_cross_entropy_with_logits(core, targets.core, targets.core_weight)
-    return torch.stack([core_loss, dice, 0.7 * error[0], 0.2 * error[1:].sum()])
+    geometry = answer[:, list(LOCATOR.where[1:])] / LOCATOR.geometry_gain
+    error = (geometry + torch.tensor(LOCATOR.geometry_offsets)[:, None, None] - wanted).abs() * weight
+    entropy = CORE_WEIGHT * functional.binary_cross_entropy_with_logits(core, targets.core, targets.core_weight)
+    return torch.stack([entropy, dice, *(torch.tensor(GEOMETRY_WEIGHTS) * error.sum((0, 2, 3)) / (weight.sum() + 1))])
 
 
 def load_examples(data: Path, work: Path) -> dict[str, list[Example]]:
@@ -59,8 +59,8 @@ def draw_batch(rng: np.random.Generator, examples: dict[str, list[Example]]) -> 
 
 def fit_locator(examples: dict[str, list[Example]], work: Path, steps: int, stop: int, seed: int) -> Network:
     torch.manual_seed(seed)
-    network = Network(LOCATOR)
-    torch.nn.init.constant_(network.convolutions[-1].bias[: maps.LOG_HEIGHT], -3)
+    network = Network(LOCATOR.layers)
+    torch.nn.init.constant_(network.convolutions[-1].bias[LOCATOR.where.core], -3)
 
     def batch_loss(rng: np.random.Generator) -> torch.Tensor:
         pixels, targets = map(torch.from_numpy, draw_batch(rng, examples))

@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from torch import nn
 
-from triglyph.runtime.layers import INPUT, PIXEL_CENTRE, PIXEL_SPREAD, Layer
+from triglyph.runtime.layers import INPUT, PIXEL_CENTRE, PIXEL_SCALE, Layer
 
 CHECKPOINT_EVERY = 500
 WARM_UP = 100
@@ -26,7 +26,7 @@ class Network(nn.Module):
 
     def forward(self, pixels: torch.Tensor) -> torch.Tensor:
         """From (batch, height, width, 3) uint8 to (batch, channels, rows, columns) float."""
-        values = {INPUT: (pixels.permute(0, 3, 1, 2).bfloat16() - PIXEL_CENTRE) / PIXEL_SPREAD}
+        values = {INPUT: (pixels.permute(0, 3, 1, 2).bfloat16() - PIXEL_CENTRE) / PIXEL_SCALE}
         with torch.autocast("cpu", torch.bfloat16):
             for layer, convolution, norm in zip(self.layers, self.convolutions, self.norms, strict=False):
                 value = torch.relu(norm(convolution(values[layer.source])))

@@ -1,6 +1,6 @@
 """Rebuild the `paper` model: the published method, trained as published on the `strokes` photographs.
 
-python -m training.paper --data ../shared/data
+python -m training.paper --data DATA
 """
 
 import argparse
@@ -18,12 +18,13 @@ from triglyph.formats.labels import read_set
 from triglyph.formats.masks import read_mask
 from triglyph.labelled import Region
 from triglyph.learning.fitting import fit_mixture
-from triglyph.model import Model, Parts, Scorer
-from triglyph.pipeline import Pipeline, Trace
+from triglyph.model import Model
+from triglyph.pipeline import Pipeline, Trace, find_candidates
+from triglyph.presets import PaperPreset
 from triglyph.stages.features import measure
 from triglyph.stages.probability import Mixture
+from triglyph.stages.scoring import Scorer
 
-PARTS = Parts(locator="edge-clusters", components="closings", neighbors="voronoi", lines="chains")
 FEATURES = ("spacing_ratio", "area_ratio", "density")
 POSITIVES, NEGATIVES = 958, 5973  # the paper's training triples
 AS_PUBLISHED: dict[str, Any] = {"components": 3, "beta": 1.02, "optimizer": "steepest", "pull": 0.0, "iterations": 500}
@@ -41,7 +42,8 @@ def traced(pipeline: Pipeline, folder: Path) -> Iterator[Picture]:
     for image in read_set(folder):
         if image.mask_path is None:
             raise SystemExit(f"{image.path} has no stroke mask")
-        trace, truth = pipeline.trace(read_image(image.path)), read_mask(image.mask_path)
+        pixels, truth = read_image(image.path), read_mask(image.mask_path)
+        trace = pipeline.score(pixels, find_candidates(pipeline.stages, pixels, pipeline.stages.locate(pixels, map)))
         yield Picture(trace, image.regions, truth, *label_by_ink(trace.candidates.components, truth))
 
 
@@ -81,15 +83,15 @@ def fit_at_paper_ratio(
 
 def train(folder: Path, seed: int = 0) -> Model:
     unfitted = Mixture(np.zeros(1), np.zeros((1, 3)), np.zeros((1, 3)), 0.0)
-    pictures = traced(Pipeline(Model(PARTS, Scorer(FEATURES, unfitted))), folder)
+    pictures = traced(Pipeline(Model(PaperPreset(), Scorer(FEATURES, unfitted))), folder)
     features, is_positive = map(np.concatenate, zip(*map(labelled_triples, pictures), strict=True))
     mixture = fit_at_paper_ratio(features, is_positive, seed=seed, **AS_PUBLISHED)
-    return Model(PARTS, Scorer(FEATURES, mixture))
+    return Model(PaperPreset(), Scorer(FEATURES, mixture))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, default=Path("../shared/data"))
+    parser.add_argument("--data", type=Path, required=True, help="the folder that holds `train`")
     parser.add_argument("--output", type=Path, default=Path(triglyph.__file__).parent / "models/paper.triglyph")
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()

@@ -1,6 +1,6 @@
 """Fit the default model's two mixtures by MMS, on pictures that its networks have not seen."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -9,14 +9,13 @@ import cv2
 import numpy as np
 
 from training import sources
-from triglyph.adaptation.label_bands import band_height, band_length
 from triglyph.adaptation.samples import Sample, fit_scorer, label_along_bands
 from triglyph.adaptation.targets import Example
-from triglyph.model import Model, Parts, Scorer
-from triglyph.pipeline import Pipeline
-from triglyph.stages.probability import Mixture
+from triglyph.geometry.bands import length_of, thickness_of
+from triglyph.model import Model
+from triglyph.pipeline import find_candidates
+from triglyph.presets import NeuralPreset
 
-PARTS = Parts(locator="network", components="cells", neighbors="band", lines="bands")
 EVIDENCE = ("text", "core", "area_text", "ink", "body", "log_seen_height", "log_elongation")
 TRIPLE_FEATURES = ("log_spacing_ratio", "log_area_ratio", "density", *EVIDENCE)
 SHORT_FEATURES = ("density", *EVIDENCE)
@@ -38,8 +37,8 @@ def _zoomed(example: Example, zoom: float) -> Example:
 
 def _close_ups(example: Example) -> Iterator[Example]:
     """Lone characters that fill the frame."""
-    for index, word in enumerate(word for word in example.words if band_length(word) < band_height(word) > 24):
-        reach = band_height(word) * (0.6, 0.8, 1.2)[index % 3]
+    for index, word in enumerate(word for word in example.words if length_of(word) < thickness_of(word) > 24):
+        reach = thickness_of(word) * (0.6, 0.8, 1.2)[index % 3]
         corner = np.maximum(word.mean(axis=(0, 1)) - reach, 0).astype(int)
         image = example.image[corner[1] : corner[1] + int(2 * reach), corner[0] : corner[0] + int(2 * reach)]
         yield _zoomed(replace(example, image=image, pieces=example.pieces - corner), (4.0, 9.0)[index % 2])
@@ -52,13 +51,12 @@ def _pictures(data: Path, work: Path, name: str) -> Iterator[Example]:
     return (view for example in drawn for view in _close_ups(example)) if name == "close-ups" else drawn
 
 
-def gather_samples(data: Path, work: Path, networks: Mapping[str, bytes]) -> list[Sample]:
-    unfitted = Scorer(("density",), Mixture(np.zeros(1), np.zeros((1, 1)), np.zeros((1, 1)), 0.0))
-    pipeline, samples = Pipeline(Model(PARTS, unfitted, None, networks)), []
+def gather_samples(data: Path, work: Path, preset: NeuralPreset) -> list[Sample]:
+    stages, samples = preset.stages(), []
     for name, share in SHARES.items():
         found = []
         for example in _pictures(data, work, name):
-            candidates = pipeline.candidates(example.image, pipeline.locate(example.image))
+            candidates = find_candidates(stages, example.image, stages.locate(example.image, map))
             found.append((candidates, label_along_bands(example, candidates)))
         characters = max(sum(len(truth) for _, truth in found), 20 * len(found))
         samples += [Sample(candidates, truth, share / characters) for candidates, truth in found]
@@ -67,7 +65,7 @@ def gather_samples(data: Path, work: Path, networks: Mapping[str, bytes]) -> lis
 
 def fit_model(
     samples: list[Sample],
-    networks: Mapping[str, bytes],
+    preset: NeuralPreset,
     method: str = "mms",
     *,
     triple_features: tuple[str, ...] = TRIPLE_FEATURES,
@@ -75,4 +73,4 @@ def fit_model(
     seed: int = 0,
 ) -> Model:
     fit = partial(fit_scorer, samples, method=method, seed=seed)
-    return Model(PARTS, fit(triple_features), fit(short_features, of_loners=True), networks)
+    return Model(preset, fit(triple_features), fit(short_features, of_loners=True))

@@ -1,20 +1,23 @@
 """The public way in."""
 
 import os
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 
-from triglyph.errors import ModelError
+import numpy as np
+
+from triglyph.errors import ModelError, OptionError
 from triglyph.formats.images import ImageSource, read_image, read_pages
 from triglyph.model import Model, load_model
 from triglyph.pipeline import Pipeline, Trace
 from triglyph.result import Result
 
 
-def _checked(threshold: float) -> float:
-    if not 0 <= threshold <= 1:
-        raise ValueError(f"threshold must be from 0 to 1, not {threshold}")
+def checked_threshold(threshold: float) -> float:
+    if not (isinstance(threshold, int | float | np.number) and 0 <= threshold <= 1):
+        raise OptionError(f"threshold must be from 0 to 1, not {threshold!r}")
     return threshold
 
 
@@ -25,8 +28,8 @@ class Detector:
     """
 
     def __init__(self, model: str | os.PathLike[str] | Model = "default", threads: int = 1) -> None:
-        if threads < 1:
-            raise ValueError(f"threads must be 1 or more, not {threads}")
+        if not isinstance(threads, int | np.integer) or threads < 1:
+            raise OptionError(f"threads must be 1 or more, not {threads!r}")
         self.model = model if isinstance(model, Model) else load_model(model)
         self.threads = threads
         try:
@@ -36,32 +39,43 @@ class Detector:
                 raise
             raise ModelError(f"{model}: {error}") from error
 
+    def __reduce__(self) -> tuple[type["Detector"], tuple[Model, int]]:
+        return type(self), (self.model, self.threads)
+
     def detect(self, image: ImageSource, threshold: float = 0.5) -> Result:
         """The text in a path, a file's bytes, a PIL image or an RGB array. A lower threshold finds more.
 
         Raises `ImageError` for a file that cannot be read or has several pages.
         """
-        return self.pipeline.run(read_image(image), _checked(threshold), self._spread)
+        return self.pipeline.run(read_image(image), checked_threshold(threshold), self._map)
 
     def detect_pages(self, source: ImageSource, threshold: float = 0.5) -> Iterator[Result]:
         """A result for each page of a document or frame of an animation, numbered from 1."""
         for page, pixels in enumerate(read_pages(source), 1):
-            yield self.pipeline.run(pixels, _checked(threshold), self._spread, page)
+            yield self.pipeline.run(pixels, checked_threshold(threshold), self._map, page)
 
     def has_text(self, image: ImageSource, threshold: float = 0.5) -> bool:
         """Whether any page has a line. It stops at the first that it finds."""
-        return any(self.pipeline.has_text(pixels, _checked(threshold), self._spread) for pixels in read_pages(image))
+        return any(
+            self.pipeline.has_text(pixels, checked_threshold(threshold), self._map) for pixels in read_pages(image)
+        )
 
-    def trace(self, image: ImageSource) -> Trace:
+    def traces(self, image: ImageSource) -> list[Trace]:
         """What each stage found, for inspection. Its layout may change between releases."""
-        return self.pipeline.trace(read_image(image))
+        return list(self.pipeline.traces(read_image(image), self._map))
 
-    def _spread(self, work: Callable, items: Iterable) -> Iterator:
+    def _map(self, work: Callable, items: Iterable) -> Iterator:
+        """In order, and only a little ahead of the caller, who may stop early."""
         items = list(items)
         if self.threads == 1 or len(items) < 2:
-            return map(work, items)
+            yield from map(work, items)
+            return
         with ThreadPoolExecutor(self.threads) as pool:
-            return pool.map(work, items)
+            started = deque(pool.submit(work, item) for item in items[: self.threads])
+            for item in items[self.threads :]:
+                started.append(pool.submit(work, item))
+                yield started.popleft().result()
+            yield from (future.result() for future in started)
 
 
 @cache

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from triglyph.adaptation.label_bands import band_height, band_length, find_joins, to_band
+from triglyph.adaptation.label_bands import find_joins, length_of, thickness_of, to_band
 from triglyph.labelled import Region
 
 
@@ -17,12 +17,12 @@ def test_a_band_is_found_from_any_start_winding_and_number_of_points(on_top, bel
         np.column_stack([np.linspace(0, 120, count), np.full(count, y)]) for count, y in ((on_top, 0), (below, 20))
     )
     band = to_band(Region(np.roll(np.concatenate([top, bottom[::-1]]), start, axis=0)[::winding]))
-    assert (band_length(band), band_height(band)) == pytest.approx((120, 20), rel=0.05)
+    assert (length_of(band), thickness_of(band)) == pytest.approx((120, 20), rel=0.05)
 
 
 def test_a_lone_letter_is_no_column():
-    assert band_height(to_band(box(0, 0, 8, 30, "I"))) == pytest.approx(30)
-    assert band_height(to_band(box(0, 0, 8, 30, "word"))) == pytest.approx(8)
+    assert thickness_of(to_band(box(0, 0, 8, 30, "I"))) == pytest.approx(30)
+    assert thickness_of(to_band(box(0, 0, 8, 30, "word"))) == pytest.approx(8)
 
 
 def test_only_words_of_one_row_join():

@@ -4,6 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image, ImageDraw, ImageFont
 
+from training.designs import LOCATOR
 from triglyph import Detector, LabelError
 from triglyph.adaptation import pictures
 from triglyph.adaptation.ink import guess_mask
@@ -13,7 +14,6 @@ from triglyph.adaptation.targets import make_example
 from triglyph.adaptation.work import working
 from triglyph.formats.masks import INK, UNKNOWN
 from triglyph.labelled import LabelledImage, Region
-from triglyph.stages.neural.locate import base_scale
 
 
 def box(left, top, right, bottom, **fields):
@@ -37,7 +37,7 @@ def pipeline():
 def test_windows_cover_an_image_and_are_scaled_as_it_is(height, width):
     left, top, right, bottom = np.array(window_boxes(height, width)).T
     assert ((right - left) * (bottom - top) <= WINDOW**2).all()
-    assert base_scale(bottom[0] - top[0], right[0] - left[0]) == base_scale(height, width)
+    assert LOCATOR.first_scale(bottom[0] - top[0], right[0] - left[0]) == LOCATOR.first_scale(height, width)
     for starts, stops, size in (
         (np.unique(left), np.unique(right), width),
         (np.unique(top), np.unique(bottom), height),

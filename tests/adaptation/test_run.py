@@ -1,45 +1,34 @@
 """Whole runs, with a fraction of the usual effort."""
 
-import json
 import shutil
 from dataclasses import replace
 
 import numpy as np
 import pytest
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image
 from typer.testing import CliRunner
 
 import triglyph
 from benchmarks import displays
 from benchmarks.adaptation import f_score
 from tests.doc_pages import run_page
-from triglyph.adaptation import run, scorers
+from tests.typesetting import write_signs
+from triglyph.adaptation import presets, run, scorers
 from triglyph.cli.app import build_app
 from triglyph.evaluation import CharacterCounts
 from triglyph.formats.labels import read_set
 from triglyph.learning.fitting import METHODS
-from triglyph.model import Scorer
+from triglyph.stages.scoring import Scorer
 
 
 @pytest.fixture(autouse=True)
 def few_views(monkeypatch):
-    monkeypatch.setattr(scorers, "VIEWS", 12)
+    monkeypatch.setattr(presets, "VIEWS", 12)
 
 
 @pytest.fixture
 def signs(tmp_path):
-    """Three small signs and a blank."""
-    folder, font = tmp_path / "signs", ImageFont.load_default(40)
-    folder.mkdir()
-    for word in ("HARBOUR", "STATION", "MARKETS", ""):
-        image = Image.new("RGB", (260, 100), "white")
-        draw = ImageDraw.Draw(image)
-        draw.text((25, 25), word, "black", font)
-        image.save(folder / f"{word or 'blank'}.png")
-        if word:
-            shape = {"label": word, "points": np.reshape(draw.textbbox((25, 25), word, font), (2, 2)).tolist()}
-            (folder / f"{word}.json").write_text(json.dumps({"shapes": [shape | {"shape_type": "rectangle"}]}))
-    return folder
+    return write_signs(tmp_path)
 
 
 def command(*arguments):
@@ -65,7 +54,7 @@ def test_a_seed_repeats_its_model_and_tuning_keeps_characters_and_ink(signs, tmp
     triglyph.train([str(signs)], tmp_path / "b", start=triglyph.load_model("default"), effort=0.03)
     assert (tmp_path / "a").read_bytes() == (tmp_path / "b").read_bytes()
     assert len(stages) == 8 and all(done == total for done, total in stages.values())
-    assert first.is_adapted and first.model.networks["locator"] != triglyph.load_model("default").networks["locator"]
+    assert first.is_adapted and first.model.preset.locator.graph != triglyph.load_model("default").preset.locator.graph
     old, new = (triglyph.Detector(model).detect(first.set_aside[0]) for model in ("default", tmp_path / "a"))
     assert [len(line.characters) for line in new.lines] == [len(line.characters) for line in old.lines]
     assert (old.mask & new.mask).sum() > 0.9 * (old.mask | new.mask).sum()
@@ -82,7 +71,7 @@ def test_a_model_without_networks_has_its_mixture_refitted(signs, tmp_path, meth
         Image.fromarray(pixels).save(path)
     training = triglyph.train(signs, start=tmp_path / "deaf", method=method)
     assert training.before.f == 0 and training.after.f > 0.5
-    assert training.model.parts == paper.parts and not training.model.networks
+    assert training.model.preset == paper.preset
 
 
 def test_a_run_that_does_harm_hands_back_the_start(signs, tmp_path, monkeypatch):

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from triglyph.adaptation.scorers import Rows, refit_scorer
-from triglyph.model import Scorer
 from triglyph.stages.probability import Mixture, pseudo_probability
+from triglyph.stages.scoring import Scorer
 
 START = Scorer(("a", "b"), Mixture(np.zeros(2), np.array([[0.0, 0], [1, 0]]), np.zeros((2, 2)), 4.0))
 

@@ -1,6 +1,7 @@
 """The page, in a real browser."""
 
 import base64
+import json
 import re
 
 import numpy as np
@@ -14,6 +15,8 @@ from tests.doc_pages import run_page
 from tests.explain.browser import open_browser
 from triglyph.formats.images import read_image
 from triglyph.overlay import STROKE_COLOUR, draw_overlay
+from triglyph.presets import PaperPreset
+from triglyph.stages.neural import strips
 
 LAYERS = ("image", "areas", "binary", "components", "graph", "triples", "lines", "mask")
 WIDTH, HEIGHT = 480, 240
@@ -98,15 +101,29 @@ def test_the_slider_shows_what_detect_gives(page, written):
     assert accepted[1] > 1000
 
 
+def test_a_page_of_several_chunks_shows_what_detect_gives(browser, tmp_path, monkeypatch):
+    monkeypatch.setattr(strips, "CHUNK_COLUMNS", 150)
+    detector = triglyph.Detector()
+    assert len(detector.traces(sign())) == 2
+    triglyph.write_explanation(sign(), tmp_path / "chunks.html")
+    page, result = Page(browser, tmp_path / "chunks.html"), detector.detect(sign())
+    shown = json.loads(page["contents"].get_attribute("textContent"))
+    outlines = [shown["lines"][index] for index in shown["decisions"][shown["firstDecision"]]["lines"]]
+    assert outlines == [line.polygon.astype(float).round(1).ravel().tolist() for line in result.lines]
+    page.show_only("mask")
+    is_stroke = page.in_image_pixels()[..., 0] > STROKE_COLOUR[0] / 2
+    assert np.count_nonzero(is_stroke != result.mask) <= 0.05 * result.mask.sum()
+
+
 def test_pointing_at_a_triple_shows_its_features(page, written):
-    trace = written[0].trace(sign())
+    (trace,) = written[0].traces(sign())
     components, triples = trace.candidates.components, trace.candidates.triples
-    best = np.argmax(trace.scores.of_triples * (components.layer[triples[:, 0]] == components.layer[0]))
+    best = np.argmax(trace.probabilities.of_triples * (components.layer[triples[:, 0]] == components.layer[0]))
     x, y = page.on_canvas(np.array([1, 6, 1]) / 8 @ components.centre[triples[best]]).round().tolist()
     ActionChains(page.browser, duration=0).move_to_element_with_offset(page["view"], x, y).perform()
     title, *rows = page["tip"].text.splitlines()
-    assert title == f"Triple, accepted f = {trace.scores.of_triples[best]:.3f}"
-    assert tuple(row.split()[0] for row in rows) == trace.feature_names
+    assert title == f"Triple, accepted f = {trace.probabilities.of_triples[best]:.3f}"
+    assert tuple(row.split()[0] for row in rows) == written[0].model.triple.features
     assert [float(row.split()[1]) for row in rows] == pytest.approx(trace.features[best], abs=1e-3)
 
 
@@ -121,8 +138,8 @@ def test_the_view_zooms_moves_and_fits_again(page):
 
 
 def test_only_a_model_with_closings_offers_them(page, written):
-    layers = written[0].trace(sign()).candidates.components.layer
-    assert page["layer"].is_displayed() == (written[0].model.parts.components == "closings")
+    layers = written[0].traces(sign())[0].candidates.components.layer
+    assert page["layer"].is_displayed() == isinstance(written[0].model.preset, PaperPreset)
     if page["layer"].is_displayed():
         Select(page["layer"]).select_by_value(str(layers.max()))
         assert page["components-count"].text.endswith(f" of {np.count_nonzero(layers == layers.max())}")

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from triglyph.stages.columns import no_components
+from triglyph.stages.components import no_components
 from triglyph.stages.features import measure
 from triglyph.stages.triples import chains
 

@@ -9,6 +9,7 @@ import numpy as np
 from training.synthetic.backdrops import random_colour, smooth_noise
 from training.synthetic.lettering import EM, Strip
 from training.synthetic.phrases import SHAPED_SCRIPTS
+from triglyph.geometry.polygons import polygon_mask
 
 LUMA = np.array([0.299, 0.587, 0.114])
 
@@ -65,9 +66,7 @@ class Canvas:
         corners = np.concatenate(outlines)
         if corners.min() < 0 or corners.max() > len(self.image):
             return False
-        claim = np.zeros_like(self.taken)
-        for outline in outlines:
-            cv2.fillPoly(claim, [outline.round().astype(np.int32)], 1)
+        claim = polygon_mask(outlines, self.taken.shape).view(np.uint8)
         if cv2.countNonZero(claim & self.taken):
             return False
         self.taken |= claim

@@ -1,14 +1,13 @@
 """A list of layers run forwards and backwards as matrix products. Arrays are (batch, rows, columns, channels)."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from triglyph.runtime.layers import INPUT, PIXEL_CENTRE, PIXEL_SPREAD, Layer
+from triglyph.runtime.layers import INPUT, PIXEL_CENTRE, PIXEL_SCALE, Layer, Weights
 
-Weights = Mapping[str, tuple[np.ndarray, np.ndarray]]  # as `learning.export` has them
 Matrices = dict[str, np.ndarray]  # each layer's (kernel rows × kernel columns × inputs + 1, outputs); the bias is last
 
 
@@ -56,7 +55,7 @@ def _blocks(layer: Layer, enlarged: np.ndarray) -> np.ndarray:
 def forward(layers: Sequence[Layer], matrices: Matrices, pixels: np.ndarray) -> tuple[np.ndarray, list[Record]]:
     """The answer for uint8 pixels, in the matrices' precision."""
     dtype = matrices[layers[0].name].dtype
-    values, records = {INPUT: (pixels.astype(dtype) - PIXEL_CENTRE) / PIXEL_SPREAD}, []
+    values, records = {INPUT: (pixels.astype(dtype) - PIXEL_CENTRE) / PIXEL_SCALE}, []
     for layer in layers:
         source, matrix = values[layer.source], matrices[layer.name]
         padded = source

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from triglyph.adaptation.label_bands import band_height
 from triglyph.adaptation.targets import Example, draw_targets
+from triglyph.geometry.bands import thickness_of
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ def _choose_view(rng: np.random.Generator, example: Example, side: int, scale: f
         scale /= rng.uniform(2, 4)
     elif example.words and rng.random() < jitter.on_text:
         word = example.words[rng.integers(len(example.words))]
-        height = band_height(word)
+        height = thickness_of(word)
         scale = float(np.clip(scale, min(rng.uniform(6, 9) / height, 2.5), rng.uniform(70, 220) / height))
         centre = word[rng.integers(len(word))].mean(axis=0) + rng.uniform(-0.4, 0.4, 2) * side / scale
     slack = np.minimum(0.46 * side / scale, size / 2)
@@ -52,7 +52,7 @@ def warp(image: np.ndarray, affine: np.ndarray, side: int, fill: Sequence[float]
     return cv2.warpAffine(image, centred, (side, side), borderValue=tuple(fill))
 
 
-def vary_look(rng: np.random.Generator, crop: np.ndarray, recolour: float) -> np.ndarray:
+def vary_colours(rng: np.random.Generator, crop: np.ndarray, recolour: float) -> np.ndarray:
     """Change colour, contrast and sharpness."""
     mixing, offset = np.eye(3), 0.0
     if rng.random() < recolour:
@@ -74,5 +74,5 @@ def random_crop(
     """A (side, side, 3) crop at about `scale`, and its stacked targets."""
     affine = _choose_view(rng, example, side, scale, jitter)
     fill = example.image[0, 0].tolist() if rng.random() < 0.6 else rng.integers(0, 256, 3).tolist()
-    crop = vary_look(rng, warp(example.image, affine, side, fill), jitter.recolour)
+    crop = vary_colours(rng, warp(example.image, affine, side, fill), jitter.recolour)
     return crop, draw_targets(example, affine, side)

@@ -1,8 +1,9 @@
 """Tune a stored network by gradient descent, and store it again."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from triglyph.adaptation.convolutions import Matrices, backward, forward, to_mat
 from triglyph.adaptation.export import read_weights, to_onnx
 from triglyph.adaptation.work import THREADS, Work
 from triglyph.errors import ModelError
-from triglyph.runtime.layers import Layer
+from triglyph.runtime.network import Network
 
 WARM_UP = 0.06  # of the steps
 # How far along the way from its first weights to the tuned ones a network is stored, the likeliest to serve first.
@@ -19,8 +20,10 @@ BLENDS = (0.75, 0.5, 1.0)
 _MOMENTUM, _SIZE_MEMORY = 0.85, 0.99
 _CALIBRATION_INPUTS = 48
 
+Tuned = TypeVar("Tuned", bound=Network)
 
-class Batch(NamedTuple):
+
+class Minibatch(NamedTuple):
     pixels: np.ndarray  # (batch, height, width, 3) uint8
     slope: Callable[[np.ndarray], np.ndarray]  # the loss's gradient at the network's answer
 
@@ -46,31 +49,30 @@ def sigmoid(logits: np.ndarray) -> np.ndarray:
     return 0.5 + 0.5 * np.tanh(0.5 * logits)
 
 
-def _read_matrices(name: str, layers: Sequence[Layer], network: bytes) -> Matrices:
+def _read_matrices(name: str, network: Network) -> Matrices:
     try:
-        weights = read_weights(layers, network)
-        if all(weights[it.name][0].shape == (it.outputs, it.inputs, *it.kernel) for it in layers):
+        weights = read_weights(network.layers, network.graph)
+        if all(weights[it.name][0].shape == (it.outputs, it.inputs, *it.kernel) for it in network.layers):
             return to_matrices(weights)
     except KeyError:
         pass
-    raise ModelError(f"the model's {name} network has other layers than this release can train")
+    raise ModelError(f"the model is damaged: its {name} network has other layers than it describes")
 
 
 def tune(
     work: Work,
     name: str,
-    layers: Sequence[Layer],
-    network: bytes,
-    draw: Callable[[np.random.Generator], Batch],
+    network: Tuned,
+    draw: Callable[[np.random.Generator], Minibatch],
     *,
     steps: int,
     rate: float,
-) -> list[bytes]:
+) -> list[Tuned]:
     """A network for each of `BLENDS`.
 
     Each step follows the summed gradients of one batch for each thread. The rate rises, then falls to nothing.
     """
-    first, stage = _read_matrices(name, layers, network), f"Tuning the {name}"
+    layers, first, stage = network.layers, _read_matrices(name, network), f"Tuning the {name}"
     matrices = {layer: matrix.copy() for layer, matrix in first.items()}
     optimisers = {layer: _Adam(matrix) for layer, matrix in matrices.items()}
 
@@ -92,9 +94,9 @@ def tune(
     while len(typical) < _CALIBRATION_INPUTS:
         typical += list(draw(work.random(stage, steps, len(typical))).pixels)
 
-    def store(blend: float) -> bytes:
+    def store(blend: float) -> Tuned:
         blended = {layer: matrix + blend * (matrices[layer] - matrix) for layer, matrix in first.items()}
-        return to_onnx(layers, to_weights(layers, blended), typical)
+        return replace(network, graph=to_onnx(layers, to_weights(layers, blended), typical))
 
     tuned = list(work.pool.map(store, BLENDS))
     work.progress(stage, steps, steps)

@@ -4,19 +4,17 @@ ONNX Runtime is slow at convolving three channels, at channel counts that 16 doe
 graphs avoid all three by rearranging kernels, which changes no value and takes a third off the time.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
 
 from triglyph.errors import import_extra
-from triglyph.runtime.layers import INPUT, PIXEL_CENTRE, PIXEL_SPREAD, Layer
+from triglyph.runtime.answers import ANSWER_STEP, ANSWER_ZERO, padded_channels
+from triglyph.runtime.layers import INPUT, PIXEL_CENTRE, PIXEL_SCALE, Layer, Weights
 from triglyph.runtime.sessions import open_session
-from triglyph.stages.neural.maps import ANSWER_STEP, ANSWER_ZERO, CHANNEL_MULTIPLE
 
 onnx = import_extra("onnx", "train")
-
-Weights = Mapping[str, tuple[np.ndarray, np.ndarray]]  # each layer's (outputs, inputs, rows, columns) kernel and bias
 
 # Seven bits: without VNNI, x86 sums pairs of products in 16 bits, which eight-bit weights would overflow.
 _LARGEST_WEIGHT = 63
@@ -75,10 +73,10 @@ def _activation_steps(layers: Sequence[Layer], weights: Weights, samples: Iterab
     session = open_session(graph.serialise(tensors, onnx.TensorProto.FLOAT))
     peaks = []
     for pixels in samples:
-        values = session.run(None, {"input": (pixels[None].astype(np.float32) - PIXEL_CENTRE) / PIXEL_SPREAD})
+        values = session.run(None, {"input": (pixels[None].astype(np.float32) - PIXEL_CENTRE) / PIXEL_SCALE})
         peaks.append([np.percentile(value, _CALIBRATION_PERCENTILE) for value in values])
     steps = np.maximum(np.percentile(peaks, 97, axis=0), 1e-3) / 255
-    return dict(zip(tensors, steps, strict=True)) | {INPUT: 1 / PIXEL_SPREAD, layers[-1].name: ANSWER_STEP}
+    return dict(zip(tensors, steps, strict=True)) | {INPUT: 1 / PIXEL_SCALE, layers[-1].name: ANSWER_STEP}
 
 
 def _over_pixel_groups(layer: Layer, kernel: np.ndarray) -> np.ndarray:
@@ -109,7 +107,7 @@ def to_onnx(layers: Sequence[Layer], weights: Weights, samples: Iterable[np.ndar
         kernel_name = graph.constant(kernel, np.int8, f"{name}.kernel")
         graph.constant(kernel_step, np.float32, f"{name}.kernel_step")
         graph.constant(bias, np.int32, f"{name}.bias")
-        channels = -(-layer.outputs // CHANNEL_MULTIPLE) * CHANNEL_MULTIPLE if layer is layers[-1] else layer.outputs
+        channels = padded_channels(layer.outputs) if layer is layers[-1] else layer.outputs
         padding, stride = layer.padding, layer.stride
         if layer.source == INPUT:
             kernel, padding, stride = _over_pixel_groups(layer, kernel), (padding[0], 1), (stride[0], 1)

@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from triglyph.formats.masks import INK, UNKNOWN
+from triglyph.geometry.polygons import polygon_mask, window_of
 from triglyph.labelled import Region
 
 _SURROUND = 3  # px beyond a polygon that show what its ground is like
@@ -24,17 +25,16 @@ def guess_mask(image: np.ndarray, regions: Sequence[Region]) -> np.ndarray:
     """Otsu's threshold inside each polygon. The ink is the side of it that is commoner there than just outside."""
     mask = np.zeros(image.shape[:2], np.uint8)
     for region in sorted(regions, key=lambda region: not region.ignore):
-        corners = np.rint(region.points - 0.5).astype(np.int32)
-        (left, top), (right, bottom) = (corners.min(axis=0) - _SURROUND).clip(0), corners.max(axis=0) + _SURROUND + 1
-        window = np.s_[top : max(bottom, 0), left : max(right, 0)]
-        cover = np.zeros_like(mask[window])
-        if not cover.size or not cv2.fillPoly(cover, [corners - (left, top)], 1).any():
+        window = window_of(region.points, _SURROUND, mask.shape)
+        if not mask[window].size:
             continue
-        inside = cover > 0
+        inside = polygon_mask([region.points - (window[1].start, window[0].start)], mask[window].shape)
+        if not inside.any():
+            continue
         if region.ignore:
             mask[window][inside] = UNKNOWN
             continue
-        around = (cv2.dilate(cover, np.ones((3, 3), np.uint8), iterations=_SURROUND) > 0) & ~inside
+        around = (cv2.dilate(inside.view(np.uint8), np.ones((3, 3), np.uint8), iterations=_SURROUND) > 0) & ~inside
         shades = _plainest_shades(image[window], inside)
         is_light = shades > cv2.threshold(shades[inside], 0, 1, cv2.THRESH_OTSU)[0]
         ink_is_light = is_light[inside].mean() > is_light[around].mean() if around.any() else is_light.mean() < 0.5

@@ -1,7 +1,4 @@
-"""Turn labelled polygons into bands, and words into lines.
-
-A band is an (n, 2, 2) array of rungs: pairs of points that face each other across the text, from one end to the other.
-"""
+"""Turn labelled polygons into the rungs of bands, and words into lines."""
 
 from collections.abc import Sequence
 from itertools import combinations
@@ -9,8 +6,8 @@ from itertools import combinations
 import cv2
 import numpy as np
 
+from triglyph.geometry.bands import length_of, thickness_of, to_rungs
 from triglyph.labelled import Region
-from triglyph.stages.columns import band_outline
 
 SURE_GAP, DOUBTFUL_GAP = 1.0, 2.0  # between words of one line, in text heights
 _MOST_CORNERS = 20
@@ -23,21 +20,12 @@ def _resample(side: np.ndarray, fractions: np.ndarray) -> np.ndarray:
 
 
 def _quad_band(corners: np.ndarray, characters: int) -> np.ndarray:
-    bands = [np.array([[ring[0], ring[3]], [ring[1], ring[2]]]) for ring in (corners, np.roll(corners, 1, axis=0))]
-    along, across = sorted(bands, key=band_length, reverse=True)
-    (run, rise), aspect = np.abs(np.diff(along.mean(axis=1), axis=0)[0]), band_length(along) / band_length(across)
+    bands = [to_rungs(ring) for ring in (corners, np.roll(corners, 1, axis=0))]
+    along, across = sorted(bands, key=length_of, reverse=True)
+    (run, rise), aspect = np.abs(np.diff(along.mean(axis=1), axis=0)[0]), length_of(along) / length_of(across)
     # A lone letter or a narrow pair is taller than wide, and is still no column.
     is_short = characters == 1 or aspect < (2.2 if characters == 2 else 1.4)
     return across if is_short and rise > run else along
-
-
-def band_length(band: np.ndarray) -> float:
-    return max(float(np.hypot(*np.diff(band.mean(axis=1), axis=0).T).sum()), 1e-6)
-
-
-def band_height(band: np.ndarray) -> float:
-    outline = band_outline(band).astype(np.float32)
-    return max(cv2.contourArea(outline) / band_length(band), 1.0)
 
 
 def to_band(region: Region) -> np.ndarray:
@@ -70,7 +58,7 @@ def find_joins(bands: Sequence[np.ndarray]) -> list[tuple[int, int, float]]:
     tips = np.array([spine[end] for spine in spines for end in (0, -1)])
     outward = tips - [spine[inner] for spine in spines for inner in (1, -2)]
     outward /= np.maximum(np.hypot(*outward.T), 1e-6)[:, None]
-    heights = np.repeat([band_height(band) for band in bands], 2)
+    heights = np.repeat([thickness_of(band) for band in bands], 2)
     offers = []
     for end, (tip, (dx, dy), height) in enumerate(zip(tips, outward, heights, strict=True)):
         taller = np.maximum(heights, height)

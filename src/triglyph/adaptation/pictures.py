@@ -21,8 +21,8 @@ from triglyph.formats.masks import read_mask
 from triglyph.labelled import LabelledImage, Region
 from triglyph.pipeline import Pipeline
 from triglyph.result import Line
-from triglyph.stages.columns import Areas
-from triglyph.stages.neural.locate import base_scale
+from triglyph.stages.neural.areas import LocatedBands
+from triglyph.stages.neural.networks import Inspector
 from triglyph.stages.neural.strips import column_counts
 
 PIXEL_BUDGET = 120_000_000  # four bytes each
@@ -98,7 +98,7 @@ def cut_pictures(rng: np.random.Generator, labelled: LabelledImage, start: Pipel
     missed, false = _mistakes(start.run(image, THRESHOLD).lines, labelled.regions)
     omits_print = any(line.score > _SURE_SCORE and len(line.character_polygons) >= 3 for line in false)
     groups = [list(labelled.regions), missed, [Region(line.polygon) for line in false]]
-    scale, pictures = base_scale(*image.shape[:2]), []
+    scale, pictures = start.stages.scale(*image.shape[:2]), []
     while True:
         boxes = window_boxes(*image.shape[:2])
         seen = [[clip_regions(group, box) for group in groups] for box in boxes]
@@ -150,9 +150,10 @@ def vary_view(rng: np.random.Generator, example: Example) -> Example:
     return Example(image, None, words, moved(example.pieces), example.trims, ignored)
 
 
-def some_areas(rng: np.random.Generator, areas: Areas) -> Areas:
+def some_areas(rng: np.random.Generator, areas: LocatedBands, inspector: Inspector) -> LocatedBands:
     """A random share of a crowded view's bands, so that a page of print costs no more than a sign."""
     if not len(areas):
         return areas
     order = rng.permutation(len(areas))
-    return areas.take(order[: np.searchsorted(np.cumsum(column_counts(areas)[order]), _COLUMNS_OF_A_VIEW) + 1])
+    columns = np.cumsum(column_counts(areas, inspector)[order])
+    return areas.take(order[: np.searchsorted(columns, _COLUMNS_OF_A_VIEW) + 1])

@@ -9,13 +9,12 @@ from pathlib import Path
 import numpy as np
 
 from triglyph.adaptation.inputs import PathLike, check_output, read_sets, split
-from triglyph.adaptation.inspector import tune_inspector
-from triglyph.adaptation.locator import tune_locator
-from triglyph.adaptation.pictures import THRESHOLD, Picture, gather_pictures
+from triglyph.adaptation.pictures import THRESHOLD, gather_pictures
+from triglyph.adaptation.presets import adapter_for
 from triglyph.adaptation.scorers import refit_scorers
 from triglyph.adaptation.work import Progress, Work, working
 from triglyph.detector import Detector
-from triglyph.errors import import_extra
+from triglyph.errors import OptionError, import_extra
 from triglyph.evaluation import CharacterCounts, CharacterTargets
 from triglyph.formats.images import read_image
 from triglyph.labelled import LabelledImage
@@ -49,18 +48,6 @@ def _score(work: Work, stage: str, models: Sequence[Model], images: Sequence[Lab
     return [sum(counts, CharacterCounts()) for counts in zip(*work.each(stage, count, images), strict=True)]
 
 
-def _with_tuned_networks(work: Work, start: Model, pictures: Sequence[Picture], effort: float) -> list[Model]:
-    if not {"locator", "inspector"} <= start.networks.keys():
-        return [start]
-    locators = tune_locator(work, start.networks["locator"], pictures, effort)
-    teachers = (start.networks["locator"], locators[0])
-    inspectors = tune_inspector(work, start.networks["inspector"], teachers, pictures, effort)
-    return [
-        replace(start, networks={**start.networks, "locator": locator, "inspector": inspector})
-        for locator, inspector in zip(locators, inspectors, strict=True)
-    ]
-
-
 def choose(before: CharacterCounts, scores: Sequence[CharacterCounts]) -> int | None:
     """Of the scores that find some text and are no worse than `before`, the first that is about as good as any."""
     sound = {index: it.f for index, it in enumerate(scores) if it.f >= before.f and it.found}
@@ -85,9 +72,9 @@ def train(
     `progress` is called with a stage's name, how much of it is done, and out of how much.
     """
     if method not in METHODS:
-        raise ValueError(f"method must be one of {', '.join(METHODS)}, not {method!r}")
+        raise OptionError(f"method must be one of {', '.join(METHODS)}, not {method!r}")
     if not 0 < effort < math.inf or seed < 0:
-        raise ValueError(f"effort must be above 0 and seed must not be negative, not {effort} and {seed}")
+        raise OptionError(f"effort must be above 0 and seed must not be negative, not {effort} and {seed}")
     import_extra("scipy.optimize", "train")  # the last stage needs it; say so now
     pipeline = Detector(start).pipeline
     if output is not None:
@@ -97,8 +84,9 @@ def train(
         to_learn_from, aside = split(work.random("split"), images)
         [before] = _score(work, "Scoring the starting model", [pipeline.model], aside)
         pictures, used = gather_pictures(work, to_learn_from, pipeline)
-        tuned = _with_tuned_networks(work, pipeline.model, pictures, effort)
-        models = refit_scorers(work, tuned, pictures, method)
+        adapter = adapter_for(pipeline.model.preset)
+        tuned = [replace(pipeline.model, preset=preset) for preset in adapter.tune(work, pictures, effort)]
+        models = refit_scorers(work, adapter, tuned, pictures, method)
         scores = _score(work, "Scoring the result", models, aside)
     chosen = choose(before, scores)
     model, after = (pipeline.model, before) if chosen is None else (models[chosen], scores[chosen])

@@ -9,13 +9,14 @@ from triglyph.adaptation.strip_targets import NO, UNKNOWN, YES, text_target
 from triglyph.adaptation.targets import Example
 from triglyph.formats.masks import INK
 from triglyph.formats.masks import UNKNOWN as UNKNOWN_INK
+from triglyph.geometry.groups import count_up, group_sums
+from triglyph.geometry.straightening import place_columns
 from triglyph.learning.fitting import fit_mixture
-from triglyph.model import Scorer
 from triglyph.pipeline import Candidates
-from triglyph.stages.columns import Components, count_up
+from triglyph.stages.components import Components
 from triglyph.stages.features import measure
-from triglyph.stages.graphs import group_sums
-from triglyph.stages.neural.maps import STRIP_TEXT_ROWS
+from triglyph.stages.neural.characters import Characters
+from triglyph.stages.scoring import Scorer
 
 PULL = 1e-4  # as `fit_mixture` takes it
 
@@ -25,15 +26,21 @@ class Sample(NamedTuple):
     truth: np.ndarray  # for each component: NO, YES or UNKNOWN
     weight: float = 1.0
 
+    def known_groups(self, *, of_loners: bool) -> tuple[np.ndarray, np.ndarray]:
+        """The triples, or the components that no triple holds, whose labels are known; and which are all characters."""
+        groups = self.candidates.loners if of_loners else self.candidates.triples
+        groups = groups[(self.truth[groups] != UNKNOWN).all(axis=1)]
+        return groups, (self.truth[groups] == YES).all(axis=1)
+
 
 def label_along_bands(example: Example, candidates: Candidates) -> np.ndarray:
     """A component of a located band is a character when that band runs along labelled text there."""
     areas, components = candidates.areas, candidates.components
     if not len(components):
         return np.empty(0, np.uint8)
-    along = (components.evidence["first"] + components.evidence["last"]) / 2
-    centre, below = areas.point(components.area, along, np.array([[0], [1 / STRIP_TEXT_ROWS]]))
-    return text_target(example, centre, below - centre)
+    assert isinstance(components, Characters)
+    along = (components.extents.first + components.extents.last) / 2
+    return text_target(example, place_columns(areas, components.area, along, band_rows=1))
 
 
 def label_by_ink(components: Components, truth: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -57,15 +64,14 @@ def fit_scorer(
     method: str = "mms",
     seed: int = 0,
 ) -> Scorer:
-    """Fit to the triples, or to the components that no triple holds. A triple is positive when all its members are."""
+    """Fit to the triples, or to the components that no triple holds."""
     tables, labels, weights = [], [], []
-    for candidates, truth, weight in samples:
-        groups = candidates.loners if of_loners else candidates.triples
-        groups = groups[(truth[groups] != UNKNOWN).all(axis=1)]
+    for sample in samples:
+        groups, is_positive = sample.known_groups(of_loners=of_loners)
         if len(groups):
-            tables.append(measure(candidates.components, groups, features))
-            labels.append((truth[groups] == YES).all(axis=1))
-            weights.append(np.full(len(groups), weight))
+            tables.append(measure(sample.candidates.components, groups, features))
+            labels.append(is_positive)
+            weights.append(np.full(len(groups), sample.weight))
     table, is_positive, row_weights = map(np.concatenate, (tables, labels, weights))
     mixture = fit_mixture(table, is_positive, method=method, weights=row_weights, pull=PULL, seed=seed)
     return Scorer(features, mixture)

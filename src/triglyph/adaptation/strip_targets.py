@@ -1,14 +1,14 @@
 """What the inspector should answer for each column of the strips of a labelled picture."""
 
-import cv2
 import numpy as np
 
-from triglyph.adaptation.label_bands import band_height
 from triglyph.adaptation.targets import Example
 from triglyph.formats import masks
+from triglyph.geometry.bands import Bands, thickness_of, to_pieces
+from triglyph.geometry.polygons import polygon_mask
+from triglyph.geometry.straightening import Columns
 from triglyph.runtime.kernel import kernel
-from triglyph.stages.columns import Areas
-from triglyph.stages.neural.maps import STRIP_ROWS, STRIP_TEXT_ROWS
+from triglyph.stages.neural.networks import Inspector
 from triglyph.stages.neural.strips import Strips, straighten
 
 NO, YES, UNKNOWN = 0, 1, 2
@@ -17,8 +17,9 @@ _WORST_HEIGHT_RATIO = 2.2
 
 
 @kernel
-def find_pieces(pieces: np.ndarray, centre: np.ndarray, down: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def find_pieces(pieces: np.ndarray, columns: Columns) -> tuple[np.ndarray, np.ndarray]:
     """For each column: the piece of band that it runs along, or -1; and whether it lies on any piece at all."""
+    centre, down, band_rows = columns
     found, touches = np.full(len(centre), -1), np.zeros(len(centre), np.bool_)
     nearest = np.full(len(centre), 0.36)
     for index in range(len(pieces)):
@@ -36,7 +37,7 @@ def find_pieces(pieces: np.ndarray, centre: np.ndarray, down: np.ndarray) -> tup
             if across > 0.5 * height or not -0.03 * height <= along <= length + 0.03 * height:
                 continue
             step = np.hypot(down[column, 0], down[column, 1])
-            ratio = STRIP_TEXT_ROWS * step / height
+            ratio = band_rows * step / height
             touches[column] |= 0.4 < ratio < 3
             is_parallel = abs(down[column, 0] * dx + down[column, 1] * dy) < 0.6 * step or length < 1.3 * height
             across /= height * max(ratio, 1.0)
@@ -45,44 +46,36 @@ def find_pieces(pieces: np.ndarray, centre: np.ndarray, down: np.ndarray) -> tup
     return found, touches
 
 
-def _in_polygons(points: np.ndarray, polygons: list[np.ndarray], shape: tuple[int, ...]) -> np.ndarray:
-    inside = np.zeros(shape[:2], np.uint8)
-    for polygon in polygons:
-        cv2.fillPoly(inside, [polygon.round().astype(np.int32)], 1)
-    x, y = np.clip(points, 0, np.array(shape[1::-1]) - 1).astype(int).T
-    return inside[y, x] > 0
-
-
-def text_target(example: Example, centre: np.ndarray, down: np.ndarray) -> np.ndarray:
-    """For columns placed as in `Strips`."""
-    found, touches = find_pieces(example.pieces, centre, down)
-    doubtful = touches | _in_polygons(centre, example.ignored, example.image.shape)
+def text_target(example: Example, columns: Columns) -> np.ndarray:
+    found, touches = find_pieces(example.pieces, columns)
+    x, y = np.clip(columns.centre, 0, np.array(example.image.shape[1::-1]) - 1).astype(int).T
+    doubtful = touches | polygon_mask(example.ignored, example.image.shape)[y, x]
     return np.where(found >= 0, YES, np.where(doubtful, UNKNOWN, NO)).astype(np.uint8)
 
 
-def ink_target(mask: np.ndarray | None, areas: Areas, text: np.ndarray) -> np.ndarray:
+def ink_target(mask: np.ndarray | None, areas: Bands, inspector: Inspector, text: np.ndarray) -> np.ndarray:
     """(columns, rows): each pixel's ink from 0 to FULL_INK, or NO_MASK. `text` is the columns' `text_target`."""
     if mask is None:
-        return np.full((len(text), STRIP_ROWS), NO_MASK, np.uint8)
+        return np.full((len(text), inspector.strip_rows), NO_MASK, np.uint8)
     shades = np.dstack([mask == masks.INK, mask == masks.UNKNOWN, mask == 0]).astype(np.uint8) * FULL_INK
-    ink, unknown, _ = straighten(shades, areas).pixels.T
+    ink, unknown, _ = straighten(shades, areas, inspector).pixels.T
     return np.where((unknown > 0) | (text == UNKNOWN)[:, None], NO_MASK, ink).astype(np.uint8)
 
 
 def space_target(example: Example, strips: Strips) -> np.ndarray:
     """For labels of single words: yes where one ends and the next begins, and no well within one."""
-    target = np.full(len(strips.centre), UNKNOWN, np.uint8)
+    target = np.full(strips.starts[-1], UNKNOWN, np.uint8)
     if not example.words:
         return target
-    pieces = np.concatenate([np.stack([band[:-1], band[1:]], axis=1) for band in example.words])
+    pieces = np.concatenate([to_pieces(band) for band in example.words])
     word_of_piece = np.repeat(np.arange(len(example.words)), [len(band) - 1 for band in example.words])
-    found = find_pieces(pieces, strips.centre, strips.down)[0]
+    found = find_pieces(pieces, strips.columns)[0]
     columns = np.flatnonzero(found >= 0)
     words, areas = word_of_piece[found[columns]], np.searchsorted(strips.starts, columns, "right")
     target[columns] = NO
     for index in np.flatnonzero((np.diff(words) != 0) & (np.diff(areas) == 0)):
         last, first = columns[index], columns[index + 1]
-        ratio = band_height(example.words[words[index]]) / band_height(example.words[words[index + 1]])
+        ratio = thickness_of(example.words[words[index]]) / thickness_of(example.words[words[index + 1]])
         is_tight = first - last < 4
         target[max(last - 2, 0) : first + 3] = UNKNOWN
         if 0.4 < ratio < 2.5:

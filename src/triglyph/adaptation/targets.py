@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-import cv2
 import numpy as np
 
-from triglyph.adaptation.label_bands import SURE_GAP, band_height, band_length, bridge, find_joins, to_band
+from triglyph.adaptation.label_bands import SURE_GAP, bridge, find_joins, to_band
+from triglyph.geometry.bands import length_of, thickness_of, to_polygon
+from triglyph.geometry.polygons import fill_polygon
 from triglyph.labelled import Region
 from triglyph.runtime.kernel import kernel
-from triglyph.stages.columns import band_outline
-from triglyph.stages.neural.maps import CORE_HALF_HEIGHT, CORE_TRIM, FINE_STRIDE, REFERENCE_HEIGHT
+from triglyph.stages.neural.networks import CORE_HALF_HEIGHT, CORE_STRIDE, CORE_TRIM
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,11 +27,11 @@ class Example:
 
 
 class Targets(NamedTuple):
-    """Maps at the fine stride."""
+    """Maps at the stride of the core."""
 
     core: np.ndarray
     core_weight: np.ndarray
-    log_height: np.ndarray
+    log_height: np.ndarray  # of pixels
     cos_double: np.ndarray
     sin_double: np.ndarray
 
@@ -45,17 +45,17 @@ def make_example(image: np.ndarray, regions: Sequence[Region], mask: np.ndarray 
     for end, other, gap in find_joins(words):
         span = bridge(words, end, other)
         if gap > SURE_GAP:
-            ignored.append(band_outline(span))
+            ignored.append(to_polygon(span))
             continue
         joined |= {end, other}
         if gap > 0.1:
             pieces.append(span)
             trims.append((0, 0))
     for index, band in enumerate(words):
-        trim = min(CORE_TRIM * band_height(band), 0.3 * band_length(band))
+        trim = min(CORE_TRIM * thickness_of(band), 0.3 * length_of(band))
         for step in range(len(band) - 1):
             piece = band[step : step + 2]
-            share = min(trim / band_length(piece), 0.9)
+            share = min(trim / length_of(piece), 0.9)
             opens, closes = step == 0, step == len(band) - 2
             pieces.append(piece)
             trims.append(
@@ -81,11 +81,11 @@ def _draw_pieces(pieces: np.ndarray, trims: np.ndarray, targets: Targets) -> Non
         # Untrimmed ends overlap their neighbours, so that a bend leaves no notch in the core.
         start = trims[index, 0] * length if trims[index, 0] else -0.12 * first_height - 1
         stop = (1 - trims[index, 1]) * length if trims[index, 1] else length + 0.12 * last_height + 1
-        top, bottom = int((min(y0, y1) - reach) / FINE_STRIDE), int((max(y0, y1) + reach) / FINE_STRIDE) + 1
-        left, right = int((min(x0, x1) - reach) / FINE_STRIDE), int((max(x0, x1) + reach) / FINE_STRIDE) + 1
+        top, bottom = int((min(y0, y1) - reach) / CORE_STRIDE), int((max(y0, y1) + reach) / CORE_STRIDE) + 1
+        left, right = int((min(x0, x1) - reach) / CORE_STRIDE), int((max(x0, x1) + reach) / CORE_STRIDE) + 1
         for row in range(max(top, 0), min(bottom, rows)):
             for column in range(max(left, 0), min(right, columns)):
-                x, y = (column + 0.5) * FINE_STRIDE - x0, (row + 0.5) * FINE_STRIDE - y0
+                x, y = (column + 0.5) * CORE_STRIDE - x0, (row + 0.5) * CORE_STRIDE - y0
                 along, across = x * dx + y * dy, abs(y * dx - x * dy)
                 height = first_height + (last_height - first_height) * min(max(along / length, 0.0), 1.0)
                 if across > 0.65 * height + 1 or along < -0.3 * height or along > length + 0.3 * height:
@@ -95,23 +95,23 @@ def _draw_pieces(pieces: np.ndarray, trims: np.ndarray, targets: Targets) -> Non
                     weight = min(max((26 / height) ** 0.8, 0.45), 2.0, (height / 4.5) ** 2)
                     targets.core_weight[row, column] = emphasis * weight
                 depth = min(max(CORE_HALF_HEIGHT * height, 1.3) - across, along - start, stop - along)
-                cover = min(depth / FINE_STRIDE + 0.5, 1.0)
+                cover = min(depth / CORE_STRIDE + 0.5, 1.0)
                 if cover > targets.core[row, column]:
                     targets.core[row, column] = cover
-                    targets.log_height[row, column] = np.log(height / REFERENCE_HEIGHT)
+                    targets.log_height[row, column] = np.log(height)
                     targets.cos_double[row, column] = dx * dx - dy * dy
                     targets.sin_double[row, column] = 2 * dx * dy
 
 
 def draw_targets(example: Example, affine: np.ndarray, side: int) -> np.ndarray:
     """The `Targets`, stacked, for a square crop. `affine` is (2, 3) and takes the picture to the crop."""
-    cells = side // FINE_STRIDE
+    cells = side // CORE_STRIDE
     stack = np.zeros((len(Targets._fields), cells, cells), np.float32)
     targets = Targets(*stack)
     targets.core_weight[:] = 1
     for polygon in example.ignored:
-        corners = (polygon @ affine[:, :2].T + affine[:, 2]) / FINE_STRIDE - 0.5
+        corners = (polygon @ affine[:, :2].T + affine[:, 2]) / CORE_STRIDE
         if corners.max(axis=0).min() > 0 and corners.min(axis=0).max() < cells:
-            cv2.fillPoly(targets.core_weight, [corners.round().astype(np.int32)], 0.0)
+            fill_polygon(targets.core_weight, corners, 0.0)
     _draw_pieces(example.pieces @ affine[:, :2].T + affine[:, 2], example.trims, targets)
     return stack

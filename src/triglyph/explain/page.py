@@ -10,8 +10,8 @@ from string import Template
 import numpy as np
 from PIL import Image
 
-from triglyph.detector import Detector
-from triglyph.errors import ImageError, TriglyphError
+from triglyph.detector import Detector, checked_threshold
+from triglyph.errors import ImageError, OptionError, TriglyphError
 from triglyph.explain.contents import describe
 from triglyph.formats.atomic import write_atomically
 from triglyph.formats.fields import to_json
@@ -41,8 +41,9 @@ def write_explanation(
     page: int = 1,
 ) -> None:
     """Write an HTML file with each stage as a layer, and a slider that starts at `threshold`. It holds the image."""
-    if not 0 <= threshold <= 1 or page < 1:
-        raise ValueError(f"threshold must be from 0 to 1 and page 1 or more, not {threshold} and {page}")
+    threshold = float(checked_threshold(threshold))
+    if page < 1:
+        raise OptionError(f"page must be 1 or more, not {page}")
     source = Path(image) if isinstance(image, str | os.PathLike) else None
     pixels = next(islice(read_pages(image), page - 1, None), None)
     if pixels is None:
@@ -50,7 +51,7 @@ def write_explanation(
     if source and Path(path).exists() and source.samefile(path):
         raise TriglyphError(f"{path}: the page would replace the image")
     detector = detector or Detector()
-    contents = describe(detector.pipeline, detector.trace(pixels), threshold)
+    contents = describe(detector.pipeline, detector.traces(pixels), threshold)
     contents |= {"name": source.name if source else "Image", "picture": _picture(pixels)}
     document = Template(_asset("page.html")).substitute(
         style=_asset("page.css"),

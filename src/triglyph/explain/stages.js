@@ -172,7 +172,7 @@ const STAGES = [
   {
     id: "graph",
     title: "Voronoi graph",
-    note: "Components whose cells touch",
+    note: "Components whose Voronoi regions touch",
     count: () => shownEdges().length,
     draw(context, { unit, sees }) {
       const ends = shownEdges()

@@ -16,7 +16,7 @@ from triglyph.hiding.canvas import grown
 from triglyph.hiding.remnants import specks, with_rough_rim
 from triglyph.hiding.spans import Span
 from triglyph.runtime import sessions
-from triglyph.stages.neural.maps import VALUE
+from triglyph.runtime.answers import VALUE
 
 NETWORK_FILE = Path(__file__).parents[1] / "models" / "halo.onnx"
 HEIGHTS = (24, 40)  # of the lines that it knows, in pixels

@@ -1,14 +1,14 @@
 """The features of groups of components: of triples, or of single components that no triple holds.
 
-A model names the ones it uses. Beside those below, each column of the components' evidence is one: its mean over the
-group. `log_NAME` is the log of a feature below.
+A model names the ones it uses. Beside those below, each of the components' `measured` columns is one: its mean over
+the group. `log_NAME` is the log of a feature below.
 """
 
 from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from triglyph.stages.columns import Components
+from triglyph.stages.components import Components
 
 # Each takes (members, groups) indices.
 Feature = Callable[[Components, np.ndarray], np.ndarray]
@@ -50,9 +50,10 @@ def is_geometry(name: str, members: int) -> bool:
 def measure(components: Components, groups: np.ndarray, names: Sequence[str]) -> np.ndarray:
     """(groups, features) for (groups, members) indices."""
     members, table = np.ascontiguousarray(groups.T), np.empty((len(names), len(groups)))
+    measured = components.measured
     for row, name in zip(table, names, strict=True):
-        if name in components.evidence:
-            row[:] = components.evidence[name][members].sum(axis=0) / len(members)
+        if name in measured:
+            row[:] = measured[name][members].sum(axis=0) / len(members)
         elif name in GEOMETRY:
             row[:] = GEOMETRY[name](components, members)
         else:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from triglyph.runtime.kernel import kernel
-from triglyph.stages.columns import Components, Runs
+from triglyph.stages.components import Components, Runs
 
 
 @kernel

@@ -1,13 +1,8 @@
-"""Neighbours along a band, and the chains A-B-C that neighbours form."""
+"""The chains A-B-C that neighbours form."""
 
 import numpy as np
 
-from triglyph.stages.columns import Components, count_up
-
-
-def band_neighbors(components: Components) -> np.ndarray:
-    """(edges, 2). Within a band one character high, the Voronoi cells that touch are those of successive characters."""
-    return np.flatnonzero(components.layer[1:] == components.layer[:-1])[:, None] + np.arange(2)
+from triglyph.geometry.groups import count_up
 
 
 def chains(edges: np.ndarray) -> np.ndarray:

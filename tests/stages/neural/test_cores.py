@@ -1,29 +1,27 @@
 """The locator's targets, given back as its answer, must yield the labelled bands."""
 
 import numpy as np
+import pytest
 import shapely
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tests.stages.neural.made_up import maps_of, to_cells
 from triglyph.adaptation.targets import Targets, draw_targets, make_example
 from triglyph.labelled import Region
-from triglyph.stages.neural import maps
-from triglyph.stages.neural.cores import Look, follow_cores
+from triglyph.stages.neural.band_fitting import fit_bands
+from triglyph.stages.neural.cores import follow_cores
+from triglyph.stages.neural.looks import Look
 
 SIDE = 320
 
 
-def perfect_look(polygons):
+def recovered(polygons):
     example = make_example(np.zeros((SIDE, SIDE, 3), np.uint8), [Region(polygon) for polygon in polygons])
-    stacked = draw_targets(example, np.eye(2, 3), SIDE)
-    targets = Targets(
-        *stacked.reshape(-1, SIDE // 4, 2, SIDE // 4, 2).swapaxes(2, 3).reshape(-1, SIDE // 4, SIDE // 4, 4)
-    )
-    values = np.zeros((SIDE // 4, SIDE // 4, maps.CHANNEL_MULTIPLE))
-    values[..., :4] = 10 * targets.core - 5
-    for channel, target in enumerate(targets[-3:], maps.LOG_HEIGHT):
-        values[..., channel] = maps.GEOMETRY_GAIN * (target * targets.core).sum(2) / (targets.core.sum(2) + 1e-6)
-    return Look((values / maps.ANSWER_STEP + maps.ANSWER_ZERO).round().astype(np.uint8), 1.0, 1.0)
+    core, _, *geometry = Targets(*draw_targets(example, np.eye(2, 3), SIDE))
+    log_height, cos, sin = (to_cells(it * core, 2).sum(2) / (to_cells(core, 2).sum(2) + 1e-6) for it in geometry)
+    maps = maps_of(core, np.exp(log_height), np.arctan2(sin, cos) / 2)
+    return fit_bands(follow_cores(maps), Look(maps))
 
 
 def band(height, angle=0.0, bend=1e-3, offset=0.0):
@@ -41,7 +39,7 @@ def overlap(first, second):
 @given(st.floats(10, 40), st.floats(-1.5, 1.5), st.floats(1e-3, 2.5))
 def test_a_band_is_recovered_at_any_height_angle_and_bend(height, angle, bend):
     polygon = band(height, angle, bend)
-    areas = follow_cores(perfect_look([polygon]))
+    areas = recovered([polygon])
     longest = int(areas.length.argmax())
     assert overlap(areas.polygon(longest), polygon) > 0.75
     assert areas.length.sum() < 1.2 * areas.length[longest]
@@ -49,6 +47,19 @@ def test_a_band_is_recovered_at_any_height_angle_and_bend(height, angle, bend):
 
 def test_touching_rows_stay_apart():
     rows = [band(12, offset=12 * row) for row in range(4)]
-    areas = follow_cores(perfect_look(rows))
+    areas = recovered(rows)
     found = sorted(map(areas.polygon, range(len(areas))), key=lambda polygon: polygon[0, 1])
     assert [overlap(*pair) > 0.8 for pair in zip(found, rows, strict=True)] == [True] * 4
+
+
+@pytest.mark.parametrize(("gap", "paths"), [(0, 1), (4, 1), (12, 2)])
+def test_a_path_steps_over_a_short_gap_only(gap, paths):
+    core = np.zeros((40, 160))
+    core[18:23, 10:70] = core[18:23, 70 + gap : 150] = 1
+    points, starts = follow_cores(maps_of(core, 20))
+    assert len(starts) - 1 == paths
+    assert points["y"] == pytest.approx(41, abs=1.5) and points["height"] == pytest.approx(20, rel=0.02)
+
+
+def test_a_blank_map_has_no_paths():
+    assert follow_cores(maps_of(np.zeros((40, 40)), 20)).starts.tolist() == [0]

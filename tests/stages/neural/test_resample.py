@@ -3,7 +3,8 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from triglyph.stages.columns import Areas
+from training.designs import INSPECTOR
+from triglyph.geometry.bands import Bands
 from triglyph.stages.neural.resample import quarter, scale_window
 from triglyph.stages.neural.strips import straighten
 
@@ -25,4 +26,4 @@ def test_quarter_is_the_mean_of_each_square():
 
 def test_a_band_at_the_strips_own_scale_is_a_crop():
     rungs = np.array([[[30, 50], [30, 66]], [[90, 50], [90, 66]]], np.float32)
-    assert np.array_equal(straighten(IMAGE, Areas(rungs, np.array([0, 2]))).pixels, IMAGE[46:70, 20:100])
+    assert np.array_equal(straighten(IMAGE, Bands(rungs, np.array([0, 2])), INSPECTOR).pixels, IMAGE[46:70, 20:100])

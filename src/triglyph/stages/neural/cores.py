@@ -1,4 +1,4 @@
-"""Follow the cores in the locator's answer, strongest first, and fit a band to each.
+"""Follow the cores in the locator's maps, strongest first. Places are in the network's pixels.
 
 Following, unlike labelling connected cells, keeps touching rows apart, steps over gaps and goes round any curve.
 """
@@ -8,255 +8,164 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from triglyph.runtime.kernel import inner, kernel
-from triglyph.stages.columns import Areas
-from triglyph.stages.neural.maps import (
-    ANSWER_STEP,
-    ANSWER_ZERO,
-    CHANCE,
-    COARSE_STRIDE,
-    CORE,
-    CORE_TRIM,
-    COS_DOUBLE,
-    FINE_STRIDE,
-    GEOMETRY_GAIN,
-    LOG_HEIGHT,
-    REFERENCE_HEIGHT,
-    SIN_DOUBLE,
-    VALUE,
-)
+from triglyph.runtime.answers import ANSWER_STEP, ANSWER_ZERO, CHANCE, VALUE
+from triglyph.runtime.kernel import inner, kernel, with_room
+from triglyph.stages.neural.looks import Maps
+from triglyph.stages.neural.networks import CORE_STRIDE, LOCATOR_CELL
 
 SEED_CHANCE, FOLLOW_CHANCE = 0.35, 0.25
-LONGEST_GAP = 0.6  # in text heights
-_STEP = 0.2  # in text heights
-_PROBE_SPACING = 0.085  # in text heights
-_PROBES = 4  # to either side of the path
-_STRAIGHT_TOLERANCE = 0.09  # root mean square distance from a straight line, in text heights
-_LEVEL_TOLERANCE = 0.12  # from one end to the other, in text heights
-_HEIGHT = REFERENCE_HEIGHT * np.exp(VALUE / GEOMETRY_GAIN)
+LONGEST_GAP, STEP = 0.6, 0.2  # in text heights
+_PROBES, _PROBE_SPACING = 4, 0.085  # to either side of the path, and in text heights
+_MOST_TURN = 6.0  # radians; nearly a full circle
+# Cosines of the angle between the path and the map's direction: to go on after a gap, and to be steered by the map.
+_RESUMING_AGREEMENT, _STEERING_AGREEMENT = 0.8, 0.7
+_RESUMING_HEIGHT_RATIO = 1.6
+_SHORTEST_RING, _WIDEST_RING_OPENING = 30, 0.3  # points, and a share of the path's length
+_TAKEN_REACH = 0.42  # in text heights; past the core, and short of the next row's
+
+POINT = np.dtype([(name, float) for name in ("x", "y", "height", "chance")])
 
 
-class Look(NamedTuple):
-    """The locator's answer at one scale."""
-
-    answer: np.ndarray  # (rows, columns, channels) uint8, as `maps` describes
-    scale_x: float  # the network's pixels to one of the image's
-    scale_y: float
-    left: float = 0.0  # where the answer starts in the image
-    top: float = 0.0
-
-
-class _Path(NamedTuple):
-    x: np.ndarray
-    y: np.ndarray
-    height: np.ndarray
-    chance: np.ndarray
+class Paths(NamedTuple):
+    points: np.ndarray  # `POINT`s
+    starts: np.ndarray  # (paths + 1,) path i has points[starts[i] : starts[i + 1]]
 
 
 @inner
-def _core_byte(answer: np.ndarray, x: float, y: float) -> float:
-    """At a point in the network's pixels, interpolated."""
-    x = min(max(x / FINE_STRIDE - 0.5, 0.0), 2 * answer.shape[1] - 1.001)
-    y = min(max(y / FINE_STRIDE - 0.5, 0.0), 2 * answer.shape[0] - 1.001)
-    left, top = int(x), int(y)
-    total = 0.0
-    for row in range(top, top + 2):
-        for column in range(left, left + 2):
-            byte = answer[row >> 1, column >> 1, CORE + 2 * (row & 1) + (column & 1)]
-            total += byte * (1 - abs(x - column)) * (1 - abs(y - row))
-    return total
+def is_inside(maps: Maps, x: float, y: float) -> bool:
+    return 0 <= x < LOCATOR_CELL * maps.core.shape[1] and 0 <= y < LOCATOR_CELL * maps.core.shape[0]
 
 
 @inner
-def _heading(answer: np.ndarray, x: float, y: float) -> tuple[float, float]:
-    row, column = int(y / COARSE_STRIDE), int(x / COARSE_STRIDE)
-    angle = 0.5 * math.atan2(VALUE[answer[row, column, SIN_DOUBLE]], VALUE[answer[row, column, COS_DOUBLE]])
+def heading(maps: Maps, x: float, y: float) -> tuple[float, float]:
+    """A unit vector along the text, either way."""
+    row, column = int(y / LOCATOR_CELL), int(x / LOCATOR_CELL)
+    angle = 0.5 * math.atan2(VALUE[maps.sin_double[row, column]], VALUE[maps.cos_double[row, column]])
     return math.cos(angle), math.sin(angle)
 
 
 @inner
-def _is_inside(taken: np.ndarray, x: float, y: float) -> bool:
-    return 0 <= x < FINE_STRIDE * taken.shape[1] and 0 <= y < FINE_STRIDE * taken.shape[0]
+def _height(maps: Maps, x: float, y: float) -> float:
+    return float(maps.heights[maps.log_height[int(y / LOCATOR_CELL), int(x / LOCATOR_CELL)]])
 
 
 @inner
-def _follow(answer: np.ndarray, taken: np.ndarray, x: float, y: float, way: Any, path: _Path, index: int) -> int:
-    """Walk from a seed, writing points from `index` on in steps of `way`. Returns the index after the last.
+def _core_chance(core: np.ndarray, x: float, y: float) -> float:
+    """Interpolated."""
+    x = min(max(x / CORE_STRIDE - 0.5, 0.0), 2 * core.shape[1] - 1.001)
+    y = min(max(y / CORE_STRIDE - 0.5, 0.0), 2 * core.shape[0] - 1.001)
+    left, top = int(x), int(y)
+    total = 0.0
+    for row in range(top, top + 2):
+        for column in range(left, left + 2):
+            byte = core[row >> 1, column >> 1, 2 * (row & 1) + (column & 1)]
+            total += byte * (1 - abs(x - column)) * (1 - abs(y - row))
+    return CHANCE[int(total)]
 
-    Pass `way` as np.int64: Numba would compile a copy for each literal.
-    """
-    dx, dy = _heading(answer, x, y)
-    dx, dy, gap, turned = way * dx, way * dy, 0.0, 0.0
-    height = float(_HEIGHT[answer[int(y / COARSE_STRIDE), int(x / COARSE_STRIDE), LOG_HEIGHT]])
-    while 0 <= index < len(path.x) and abs(turned) < 6.0 and _is_inside(taken, x, y):
-        spacing, total, moment, peak = max(_PROBE_SPACING * height, 0.5), 1e-6, 0.0, 0.0
-        for probe in range(-_PROBES, _PROBES + 1):
-            chance = CHANCE[int(_core_byte(answer, x - dy * probe * spacing, y + dx * probe * spacing))]
-            pull = chance**3 * (1 - (probe / (_PROBES + 1)) ** 2)
-            total, moment = total + pull, moment + pull * probe * spacing
-            peak = max(peak, chance * (abs(probe) <= 2))
-        on_x, on_y = x - dy * moment / total, y + dx * moment / total
-        if not _is_inside(taken, on_x, on_y) or taken[int(on_y / FINE_STRIDE), int(on_x / FINE_STRIDE)]:
+
+@inner
+def _centre_on_core(core: np.ndarray, x: float, y: float, dx: float, dy: float, height: float) -> tuple[float, ...]:
+    """The middle of the core across a place, and the core's highest chance near that place."""
+    spacing, total, moment, peak = max(_PROBE_SPACING * height, 0.5), 1e-6, 0.0, 0.0
+    for probe in range(-_PROBES, _PROBES + 1):
+        chance = _core_chance(core, x - dy * probe * spacing, y + dx * probe * spacing)
+        pull = chance**3 * (1 - (probe / (_PROBES + 1)) ** 2)
+        total, moment = total + pull, moment + pull * probe * spacing
+        peak = max(peak, chance * (abs(probe) <= _PROBES // 2))
+    return x - dy * moment / total, y + dx * moment / total, peak
+
+
+@inner
+def _walk(maps: Maps, taken: np.ndarray, x: float, y: float, way: Any, path: np.ndarray, index: int) -> int:
+    """Walk from a seed, writing points from `index` on in steps of `way`. Returns the index after the last."""
+    dx, dy = heading(maps, x, y)
+    dx, dy, gap, turned, height = way * dx, way * dy, 0.0, 0.0, _height(maps, x, y)
+    while 0 <= index < len(path) and abs(turned) < _MOST_TURN and is_inside(maps, x, y):
+        on_x, on_y, peak = _centre_on_core(maps.core, x, y, dx, dy, height)
+        if not is_inside(maps, on_x, on_y) or taken[int(on_y / CORE_STRIDE), int(on_x / CORE_STRIDE)]:
             break
-        here = float(_HEIGHT[answer[int(on_y / COARSE_STRIDE), int(on_x / COARSE_STRIDE), LOG_HEIGHT]])
-        step = max(_STEP * height, 1.0)
+        here, step = _height(maps, on_x, on_y), max(STEP * height, 1.0)
         if peak < FOLLOW_CHANCE:
             gap += step
             if gap > LONGEST_GAP * height:
                 break
         else:
-            field_x, field_y = _heading(answer, on_x, on_y)
-            agreement = field_x * dx + field_y * dy
-            if gap and (abs(agreement) < 0.8 or max(here / height, height / here) > 1.6):
+            map_x, map_y = heading(maps, on_x, on_y)
+            agreement, height_ratio = map_x * dx + map_y * dy, max(here / height, height / here)
+            if gap and (abs(agreement) < _RESUMING_AGREEMENT or height_ratio > _RESUMING_HEIGHT_RATIO):
                 break
-            if abs(agreement) > 0.7:
-                turn = 0.5 * math.copysign(1.0, agreement) * (dx * field_y - dy * field_x)
+            if abs(agreement) > _STEERING_AGREEMENT:
+                turn = 0.5 * math.copysign(1.0, agreement) * (dx * map_y - dy * map_x)
                 dx, dy = dx * math.cos(turn) - dy * math.sin(turn), dy * math.cos(turn) + dx * math.sin(turn)
                 turned += turn
             x, y, height, gap = on_x, on_y, 0.75 * height + 0.25 * here, 0.0
-            path.x[index], path.y[index], path.height[index], path.chance[index] = x, y, here, peak
+            point = path[index]
+            point.x, point.y, point.height, point.chance = x, y, here, peak
             index += way
         x, y = x + step * dx, y + step * dy
     return index
 
 
 @inner
-def _open_ring(path: _Path, first: int, seed: int, stop: int) -> tuple[int, int]:
+def _open_ring(path: np.ndarray, first: int, seed: int, stop: int) -> tuple[int, int]:
     """Cut a path that nearly closes at its weakest point, keeping the seed's side: a seal holds two lines, not one."""
-    chord = math.hypot(path.x[stop - 1] - path.x[first], path.y[stop - 1] - path.y[first])
-    if stop - first < 30 or chord > 0.3 * (stop - first) * max(_STEP * path.height[seed], 1.0):
+    opening = math.hypot(path[stop - 1].x - path[first].x, path[stop - 1].y - path[first].y)
+    length = (stop - first) * max(STEP * path[seed].height, 1.0)
+    if stop - first < _SHORTEST_RING or opening > _WIDEST_RING_OPENING * length:
         return first, stop
     cut = first + (stop - first) // 4
     for index in range(cut, stop - (stop - first) // 4):
-        if path.chance[index] < path.chance[cut]:
+        if path[index].chance < path[cut].chance:
             cut = index
     return (first, cut) if seed < cut else (cut, stop)
 
 
 @inner
-def _take_cells(taken: np.ndarray, path: _Path, first: int, stop: int) -> None:
-    for index in range(first, stop):
-        x, y = path.x[index] / FINE_STRIDE - 0.5, path.y[index] / FINE_STRIDE - 0.5
-        reach = max(0.42 * path.height[index] / FINE_STRIDE, 1.3)
-        for row in range(max(int(y - reach) + 1, 0), min(int(y + reach) + 1, taken.shape[0])):
-            half = math.sqrt(max(reach**2 - (row - y) ** 2, 0.0))
-            for column in range(max(int(x - half + 1), 0), min(int(x + half) + 1, taken.shape[1])):
-                taken[row, column] = True
-
-
-@inner
-def _regress(path: _Path, along: np.ndarray, first: int, stop: int, at: float, reach: float) -> tuple[float, ...]:
-    """Position, height and their slopes at `at`, from a line fitted to the points within `reach` of it."""
-    total = u = uu = x = xu = y = yu = height = height_u = 0.0
-    for index in range(first, stop):
-        offset = along[index] - at
-        if abs(offset) < reach:
-            weight = path.chance[index] * (1 - (offset / reach) ** 2)
-            total, u, uu = total + weight, u + weight * offset, uu + weight * offset**2
-            x, xu = x + weight * path.x[index], xu + weight * path.x[index] * offset
-            y, yu = y + weight * path.y[index], yu + weight * path.y[index] * offset
-            height, height_u = height + weight * path.height[index], height_u + weight * path.height[index] * offset
-    total += 1e-9
-    u, spread = u / total, uu - u * u / total + 1e-6
-    dx, dy = (xu - x * u) / spread, (yu - y * u) / spread
-    # Letters differ in height, so only a long run of them is trusted to show perspective.
-    growth = (height_u - height * u) / (spread + 1.5 * height**2 / total)
-    return x / total - dx * u, y / total - dy * u, height / total - growth * u, dx, dy, growth
-
-
-@inner
-def _fit_band(answer: np.ndarray, path: _Path, along: np.ndarray, first: int, stop: int, rungs: np.ndarray) -> int:
-    """Write a path's rungs, two if it is straight, and return how many."""
-    along[first] = 0
-    for index in range(first + 1, stop):
-        along[index] = along[index - 1] + math.hypot(
-            path.x[index] - path.x[index - 1], path.y[index] - path.y[index - 1]
-        )
-    length = along[stop - 1]
-    x, y, mean_height, dx, dy, growth = _regress(path, along, first, stop, length / 2, 1e9)
-    stray = 0.0
-    for index in range(first, stop):
-        stray += ((path.y[index] - y) * dx - (path.x[index] - x) * dy) ** 2 / (dx * dx + dy * dy + 1e-9)
-    is_straight = length < 2 * mean_height or stray < (stop - first) * (_STRAIGHT_TOLERANCE * mean_height) ** 2
-    if length < 2 * mean_height:
-        # A short core has too little shape to tell its direction.
-        field_x, field_y = _heading(answer, x, y) if _is_inside(answer[:, :, 0], x / 2, y / 2) else (dx, dy)
-        sign = math.copysign(1.0, field_x * dx + field_y * dy)
-        dx, dy = sign * field_x, sign * field_y
-    # Most text is level and of one size; a slope within the locator's noise would only make its boxes crooked.
-    drift = _LEVEL_TOLERANCE * mean_height / max(length, 1.5 * mean_height)
-    dx, dy, growth = (
-        dx * (abs(dx) > drift * abs(dy)),
-        dy * (abs(dy) > drift * abs(dx)),
-        growth * (abs(growth) > 2 * drift),
-    )
-    trim = (CORE_TRIM + _STEP / 2) * mean_height
-    count = 2 if is_straight else min(3 + int(length / mean_height), len(rungs))
-    for rung in range(count):
-        at = -trim + rung * (length + 2 * trim) / (count - 1)
-        near = length / 2
-        if not is_straight:
-            near = min(max(at, 0.0), length)
-            x, y, height, dx, dy, growth = _regress(path, along, first, stop, near, 1.3 * mean_height)
-            height, growth = _regress(path, along, first, stop, near, 4 * mean_height)[2], 0.0
-        else:
-            height = mean_height
-        half = max(height + growth * (at - near), 0.5 * mean_height) / (2 * math.hypot(dx, dy) + 1e-9)
-        for side in range(2):
-            rungs[rung, side, 0] = x + dx * (at - near) - (2 * side - 1) * half * dy
-            rungs[rung, side, 1] = y + dy * (at - near) + (2 * side - 1) * half * dx
-    (start_x, start_y), (end_x, end_y) = rungs[0, 0], rungs[count - 1, 0]
-    if (end_y - start_y if abs(end_y - start_y) > 2 * abs(end_x - start_x) else end_x - start_x) < 0:
-        for point in range(count):  # turn the band round: rows start at the left, columns at the top
-            rung, side = point // 2, point % 2
-            for axis in range(2):
-                kept = rungs[rung, side, axis]
-                rungs[rung, side, axis] = rungs[count - 1 - rung, 1 - side, axis]
-                rungs[count - 1 - rung, 1 - side, axis] = kept
-    return count
-
-
-class _Found(NamedTuple):
-    rungs: np.ndarray
-    starts: np.ndarray
-    chance: np.ndarray
+def _take_disc(taken: np.ndarray, point: np.record) -> None:
+    x, y = point.x / CORE_STRIDE - 0.5, point.y / CORE_STRIDE - 0.5
+    reach = max(_TAKEN_REACH * point.height / CORE_STRIDE, 1.3)
+    for row in range(max(int(y - reach) + 1, 0), min(int(y + reach) + 1, taken.shape[0])):
+        half = math.sqrt(max(reach**2 - (row - y) ** 2, 0.0))
+        for column in range(max(int(x - half + 1), 0), min(int(x + half) + 1, taken.shape[1])):
+            taken[row, column] = True
 
 
 @kernel
-def _follow_all(
-    answer: np.ndarray, seeds: np.ndarray, taken: np.ndarray, path: _Path, along: np.ndarray, found: _Found
-) -> int:
-    count, middle = 0, len(along) // 2
+def _follow_all(maps: Maps, seeds: np.ndarray, taken: np.ndarray, path: np.ndarray, found: Paths) -> int:
+    """Returns the number of paths. `path` is scratch, with room to walk both ways from its middle."""
+    count, middle, columns = 0, len(path) // 2, maps.core.shape[1]
     for seed in seeds:
         cell, quarter = seed // 4, seed % 4
-        row, column = 2 * (cell // answer.shape[1]) + quarter // 2, 2 * (cell % answer.shape[1]) + quarter % 2
-        if taken[row, column] or found.starts[count] + 2 > len(found.rungs):
+        row, column = 2 * (cell // columns) + quarter // 2, 2 * (cell % columns) + quarter % 2
+        if taken[row, column]:
             continue
-        x, y = (column + 0.5) * FINE_STRIDE, (row + 0.5) * FINE_STRIDE
-        stop = _follow(answer, taken, x, y, np.int64(1), path, middle)
+        x, y = (column + 0.5) * CORE_STRIDE, (row + 0.5) * CORE_STRIDE
+        stop = _walk(maps, taken, x, y, np.int64(1), path, middle)
         if stop == middle:
             continue
-        first = min(_follow(answer, taken, x, y, np.int64(-1), path, middle) + 1, middle)
+        first = min(_walk(maps, taken, x, y, np.int64(-1), path, middle) + 1, middle)
         first, stop = _open_ring(path, first, middle, stop)
-        _take_cells(taken, path, first, stop)
-        taken[row, column] = True
-        start = found.starts[count]
-        found.starts[count + 1] = start + _fit_band(answer, path, along, first, stop, found.rungs[start:])
+        taken[row, column], end = True, found.starts[count]
         for index in range(first, stop):
-            found.chance[count] += path.chance[index] / (stop - first)
+            _take_disc(taken, path[index])
+            if end < len(found.points):
+                found.points[end] = path[index]
+            end += 1
         count += 1
+        found.starts[count] = end
     return count
 
 
-def follow_cores(look: Look) -> Areas:
-    """The bands of one look, in the image's pixels, each with the mean `chance` along its core."""
-    answer = look.answer
-    rows, columns = answer.shape[:2]
-    cores = answer[:, :, CORE : CORE + 4].view(np.uint32).ravel().view(np.uint8)
+def follow_cores(maps: Maps) -> Paths:
+    rows, columns = maps.log_height.shape
+    cores = maps.core.view(np.uint32).ravel().view(np.uint8)  # four bytes at a time
     seeds = np.flatnonzero(cores > ANSWER_ZERO + math.log(SEED_CHANCE / (1 - SEED_CHANCE)) / ANSWER_STEP)
     seeds = seeds[np.argsort(~cores[seeds], kind="stable")]
-    along, *path = np.empty((5, 16 * (rows + columns)))
-    found = _Found(np.empty((2 * len(seeds), 2, 2), np.float32), np.zeros(len(seeds) + 1, int), np.zeros(len(seeds)))
-    count = _follow_all(answer, seeds, np.zeros((2 * rows, 2 * columns), bool), _Path(*path), along, found)
-    rungs = found.rungs[: found.starts[count]] / (look.scale_x, look.scale_y) + (look.left, look.top)
-    return Areas(rungs.astype(np.float32), found.starts[: count + 1], {"chance": found.chance[:count]})
+
+    def follow(room: int) -> tuple[int, Paths]:
+        found = Paths(np.empty(room, POINT), np.zeros(len(seeds) + 1, int))
+        taken, path = np.zeros((2 * rows, 2 * columns), bool), np.empty(16 * (rows + columns), POINT)
+        count = _follow_all(maps, seeds, taken, path, found)
+        return found.starts[count], Paths(found.points[: found.starts[count]], found.starts[: count + 1])
+
+    return with_room(follow, 2 * len(seeds))

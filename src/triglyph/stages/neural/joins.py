@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from triglyph.stages.columns import Areas, count_up, join_areas
-from triglyph.stages.graphs import connected_groups
+from triglyph.geometry.groups import connected_groups, count_up
+from triglyph.stages.neural.areas import CoreBands
 
 # In text heights.
 WIDEST_GAP, DEEPEST_OVERLAP, LARGEST_STEP = 1.2, 0.9, 0.22
@@ -11,10 +11,10 @@ SHORTEST_ANCHOR = 3.0  # one of the two must be so long
 LEAST_CHANCE, HEIGHT_RATIO, STEEPEST = 0.65, 1.35, 0.08
 
 
-def _links(areas: Areas, start: np.ndarray, end: np.ndarray) -> np.ndarray:
+def _links(areas: CoreBands, start: np.ndarray, end: np.ndarray) -> np.ndarray:
     """(n, 2): a band, and one that follows it. `start` and `end` are complex."""
     is_level = (areas.last_rung == 1) & (np.abs((end - start).imag) < STEEPEST * (end - start).real)
-    level = np.flatnonzero(is_level & (areas.evidence["chance"] > LEAST_CHANCE))
+    level = np.flatnonzero(is_level & (areas.chance > LEAST_CHANCE))
     if len(level) < 2:
         return np.empty((0, 2), int)
     level = level[np.argsort(start.imag[level])]
@@ -29,8 +29,8 @@ def _links(areas: Areas, start: np.ndarray, end: np.ndarray) -> np.ndarray:
     return pairs.T[fits]
 
 
-def _join_along(areas: Areas, direction: complex) -> Areas:
-    spines = areas.spines / direction
+def _join_along(areas: CoreBands, direction: complex) -> CoreBands:
+    spines = areas.middles / direction
     start, end = spines[areas.starts[:-1]], spines[areas.starts[1:] - 1]
     if not len(links := _links(areas, start, end)):
         return areas
@@ -38,7 +38,7 @@ def _join_along(areas: Areas, direction: complex) -> Areas:
     group, weight = connected_groups(len(parts), links.reshape(-1, 2)), areas.length[parts]
     height, chance, row = (
         np.bincount(group, weight * column[parts]) / np.bincount(group, weight)
-        for column in (areas.height, areas.evidence["chance"], (start + end).imag / 2)
+        for column in (areas.height, areas.chance, (start + end).imag / 2)
     )
     first, last = np.full(len(row), np.inf, complex), np.full(len(row), -np.inf, complex)
     np.minimum.at(first, group, start[parts])  # complex numbers are ordered by x
@@ -47,10 +47,10 @@ def _join_along(areas: Areas, direction: complex) -> Areas:
     is_flat = np.abs((last - first).imag) < LARGEST_STEP * height
     ends.imag[is_flat] = row[is_flat, None]
     rungs = (direction * (ends[..., None] + height[:, None, None] * (-0.5j, 0.5j))).astype(np.complex64)
-    joined = Areas(rungs.view(np.float32).reshape(-1, 2, 2), 2 * np.arange(len(row) + 1), {"chance": chance})
-    return join_areas([areas.take(np.delete(np.arange(len(areas)), parts)), joined])
+    joined = CoreBands(rungs.view(np.float32).reshape(-1, 2, 2), 2 * np.arange(len(row) + 1), chance)
+    return CoreBands.concatenate([areas.take(np.delete(np.arange(len(areas)), parts)), joined])
 
 
-def join_bands(areas: Areas) -> Areas:
-    """The evidence `chance` of a joined band is its parts' mean."""
+def join_bands(areas: CoreBands) -> CoreBands:
+    """The `chance` of a joined band is its parts' mean."""
     return _join_along(_join_along(areas, 1), 1j) if len(areas) > 1 else areas

@@ -5,10 +5,12 @@ line. Plain cases are settled at once, which saves work; the rest wait for the s
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
-from triglyph.stages.columns import Areas, count_up
+from triglyph.geometry.groups import count_up
+from triglyph.stages.neural.areas import LocatedBands
 
 SURE_CHANCE, SAME_HEIGHT = 0.8, 0.9
 SHORTFALL_COST, SIZE_COST, BIAS = 4.0, 2.0, 1.0  # in logits
@@ -26,14 +28,14 @@ def _share_inside(points: np.ndarray, spine: np.ndarray, reach: float) -> np.nda
     return share
 
 
-def _disputes(areas: Areas, kept: np.ndarray) -> Iterator[tuple[int, np.ndarray, np.ndarray]]:
+def _disputes(areas: LocatedBands, kept: np.ndarray) -> Iterator[tuple[int, np.ndarray, np.ndarray]]:
     """Each coarse area that is still kept, the finer ones kept within it, and the share of its length that each has."""
-    look = areas.evidence["look"]
+    look = areas.look
     if not look[kept].any():
         return
     everything = np.arange(len(areas))[:, None]
     points = areas.point(everything, areas.last_rung[:, None] * _SAMPLES, 0.0).view(np.complex64)[..., 0]
-    spines = areas.spines
+    spines = areas.middles
     for coarse in sorted(np.flatnonzero(kept & (look > 0)).tolist(), key=look.__getitem__):
         height, length = areas.height[coarse], areas.length[coarse]
         is_near = np.abs(points[:, 2] - points[coarse, 2]) < length + height
@@ -43,27 +45,27 @@ def _disputes(areas: Areas, kept: np.ndarray) -> Iterator[tuple[int, np.ndarray,
             yield coarse, within, share[share > 0.3] * areas.length[within] / length
 
 
-def drop_repeats(areas: Areas) -> Areas:
-    """Drop the coarse areas that a finer look saw surely and whole. The evidence `depth` orders the rest down the
-    image, and is the same for those that still dispute a place."""
-    kept, depth = np.ones(len(areas), bool), areas.rungs[areas.starts[:-1], 0, 1]
+def drop_repeats(areas: LocatedBands) -> LocatedBands:
+    """Drop the coarse areas that a finer look saw surely and whole, and give those that still dispute a place one
+    `depth`."""
+    kept, depth = np.ones(len(areas), bool), areas.depth.copy()
     for coarse, within, cover in _disputes(areas, kept):
-        is_sure = areas.evidence["chance"][within] > SURE_CHANCE
+        is_sure = areas.chance[within] > SURE_CHANCE
         if (is_sure & (cover > 0.8) & (areas.height[within] > SAME_HEIGHT * areas.height[coarse])).any():
             kept[coarse] = False
         else:
             depth[np.isin(depth, depth[within])] = depth[coarse]
-    areas = Areas(areas.rungs, areas.starts, {**areas.evidence, "depth": depth})
+    areas = replace(areas, depth=depth)
     return areas if kept.all() else areas.take(np.flatnonzero(kept))
 
 
-def _find_stubs(areas: Areas, kept: np.ndarray) -> np.ndarray:
+def _find_stubs(areas: LocatedBands, kept: np.ndarray) -> np.ndarray:
     """The short areas whose middle lies on a longer one: letters that the locator's core showed twice."""
     short = np.flatnonzero(kept & (areas.length < _LONGEST_STUB * areas.height))
     if not len(short):
         return short
     host, rung = count_up(areas.last_rung * kept)
-    spines, first = areas.spines, areas.starts[host] + rung
+    spines, first = areas.middles, areas.starts[host] + rung
     middles = (spines[areas.starts[short]] + spines[areas.starts[short + 1] - 1])[:, None] / 2
     steps = spines[first + 1] - spines[first] + 1e-6
     local = (middles - spines[first]) / steps
@@ -72,10 +74,10 @@ def _find_stubs(areas: Areas, kept: np.ndarray) -> np.ndarray:
     return stubs
 
 
-def settle(areas: Areas, accepted: np.ndarray, certainty: np.ndarray) -> np.ndarray:
+def settle(areas: LocatedBands, accepted: np.ndarray, certainty: np.ndarray) -> np.ndarray:
     """Which of the accepted areas stay: in each dispute, the side that explains more with more certainty (a logit)."""
     kept = accepted.copy()
-    merit = certainty - SIZE_COST * np.maximum(np.log(areas.evidence["seen_height"] / _BEST_SEEN_HEIGHT), 0)
+    merit = certainty - SIZE_COST * np.maximum(np.log(areas.seen_height / _BEST_SEEN_HEIGHT), 0)
     for coarse, within, cover in _disputes(areas, kept):
         height = areas.height[within]
         is_small_print = (areas.length[within] > 3 * height) & (height < 0.3 * areas.height[coarse])

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from triglyph.runtime.kernel import kernel
+from triglyph.runtime.kernel import kernel, read_only
 
 
 @kernel
@@ -27,13 +27,6 @@ def _taps(first: int, count: int, scale: float, limit: int) -> np.ndarray:
     position = np.minimum(np.maximum((np.arange(first, first + count) + 0.5) / scale - 0.5, 0), limit - 1)
     before = position.astype(int)
     return np.array([before, np.minimum(before + 1, limit - 1), (position - before) * 256], np.int32)
-
-
-def read_only(array: np.ndarray) -> np.ndarray:
-    """Kernels are compiled for each kind of argument, and users' arrays may be read-only."""
-    view = array.view()
-    view.flags.writeable = False
-    return view
 
 
 def scale_window(

@@ -4,22 +4,28 @@ from typing import NamedTuple
 
 import numpy as np
 
-from triglyph.runtime.kernel import inner, kernel
-from triglyph.stages.columns import Areas, count_up
-from triglyph.stages.neural.maps import STRIP_MULTIPLE, STRIP_ROWS, STRIP_TEXT_ROWS
-from triglyph.stages.neural.resample import border_colour, read_only
+from triglyph.geometry.bands import Bands
+from triglyph.geometry.groups import count_up, starts_of
+from triglyph.geometry.straightening import Columns, place_columns
+from triglyph.runtime.answers import VALUE
+from triglyph.runtime.kernel import inner, kernel, read_only
+from triglyph.stages.neural.areas import LocatedBands
+from triglyph.stages.neural.networks import Inspector, Verdicts
+from triglyph.stages.neural.resample import border_colour
 
 END_COLUMNS = 10  # beyond either end of a band, at least
-BATCH_COLUMNS = 24_000
+CHUNK_COLUMNS = 24_000
 
 
 class Strips(NamedTuple):
     pixels: np.ndarray  # (rows, columns, 3) uint8
+    columns: Columns  # where they lie in the image
     starts: np.ndarray  # (areas + 1,) each area's first column
     origin: np.ndarray  # (areas,) where that column begins, in rungs
     pitch: np.ndarray  # (areas,) rungs to a column
-    centre: np.ndarray  # (columns, 2) each column's middle in the image
-    down: np.ndarray  # (columns, 2) the step from one of its rows to the next
+
+    def in_rungs(self, area: np.ndarray, column: np.ndarray) -> np.ndarray:
+        return self.origin[area] + (column - self.starts[area]) * self.pitch[area]
 
 
 @inner
@@ -57,15 +63,15 @@ def _sample(
     colours: np.ndarray, size: tuple[int, int], fill: int, centre: np.ndarray, down: np.ndarray, pixels: np.ndarray
 ) -> None:
     """Places are in sixteenths of a pixel. `fill` is in lanes."""
-    height, width = size
+    (height, width), middle = size, (len(pixels) - 1) / 2
     for column in range(len(centre)):
         down_x, down_y = 16 * down[column, 0], 16 * down[column, 1]
-        top_x = 16 * centre[column, 0] - (STRIP_ROWS - 1) / 2 * down_x + 0.5
-        top_y = 16 * centre[column, 1] - (STRIP_ROWS - 1) / 2 * down_y + 0.5
+        top_x = 16 * centre[column, 0] - middle * down_x + 0.5
+        top_y = 16 * centre[column, 1] - middle * down_y + 0.5
         # Small text is interpolated. Large text is averaged over a square of taps, or its hairlines would break up.
         step = int(np.sqrt(down_x**2 + down_y**2))
         taps = 0 if step < 28 else 2 if step < 64 else 4
-        for row in range(STRIP_ROWS):
+        for row in range(len(pixels)):
             x, y, mixed = int(top_x + row * down_x), int(top_y + row * down_y), fill << 8
             if 0 <= x < 16 * width and 0 <= y < 16 * height:
                 mixed = _average(colours, size, x, y, step, taps) if taps else _interpolate(colours, size, x, y)
@@ -80,32 +86,40 @@ def _packed_colours(image: np.ndarray) -> np.ndarray:
     return read_only(np.ndarray(data.size // 3 - 1, "<u4", data, strides=3))
 
 
-def column_counts(areas: Areas) -> np.ndarray:
-    needed = STRIP_TEXT_ROWS * areas.length / areas.height + 2 * END_COLUMNS
-    counts: np.ndarray = np.ceil(needed / STRIP_MULTIPLE).astype(int) * STRIP_MULTIPLE
+def column_counts(areas: Bands, inspector: Inspector) -> np.ndarray:
+    needed = inspector.band_rows * areas.length / areas.height + 2 * END_COLUMNS
+    counts: np.ndarray = np.ceil(needed / inspector.multiple).astype(int) * inspector.multiple
     return counts
 
 
-def split_into_batches(areas: Areas) -> list[Areas]:
+def split_into_chunks(areas: LocatedBands, inspector: Inspector) -> list[LocatedBands]:
     """Groups of areas whose strips fit the processor's cache, so that memory does not grow with the page."""
-    counts = column_counts(areas)
-    if counts.sum() < BATCH_COLUMNS:
+    counts = column_counts(areas, inspector)
+    if counts.sum() < CHUNK_COLUMNS:
         return [areas]
-    order = np.argsort(areas.evidence["depth"], kind="stable")
-    depth = areas.evidence["depth"][order]
-    batch = (np.cumsum(counts[order]) // BATCH_COLUMNS)[np.searchsorted(depth, depth)]
-    return [areas.take(group) for group in np.split(order, np.flatnonzero(np.diff(batch)) + 1)]
+    order = np.argsort(areas.depth, kind="stable")
+    depth = areas.depth[order]
+    chunk = (np.cumsum(counts[order]) // CHUNK_COLUMNS)[np.searchsorted(depth, depth)]
+    return [areas.take(group) for group in np.split(order, np.flatnonzero(np.diff(chunk)) + 1)]
 
 
-def straighten(image: np.ndarray, areas: Areas) -> Strips:
-    counts = column_counts(areas)
-    pitch = areas.last_rung * areas.height / (STRIP_TEXT_ROWS * areas.length)
+def straighten(image: np.ndarray, areas: Bands, inspector: Inspector) -> Strips:
+    """The strips that an inspector reads. `crop_line` interpolates more finely, but through OpenCV and far slower."""
+    counts = column_counts(areas, inspector)
+    pitch = areas.last_rung * areas.height / (inspector.band_rows * areas.length)
     origin = (areas.last_rung - counts * pitch) / 2
     area, place = count_up(counts)
-    centre, below = areas.point(
-        area, origin[area] + (place + 0.5) * pitch[area], np.array([[0], [1 / STRIP_TEXT_ROWS]])
-    )
-    pixels, down = np.empty((STRIP_ROWS, len(area), 3), np.uint8), below - centre
+    columns = place_columns(areas, area, origin[area] + (place + 0.5) * pitch[area], inspector.band_rows)
+    pixels = np.empty((inspector.strip_rows, len(area), 3), np.uint8)
     red, green, blue = border_colour(image).tolist()
-    _sample(_packed_colours(image), image.shape[:2], red | blue << 16 | green << 32, centre, down, pixels)
-    return Strips(pixels, np.concatenate([[0], np.cumsum(counts)]), origin, pitch, centre, down)
+    fill = red | blue << 16 | green << 32
+    _sample(_packed_colours(image), image.shape[:2], fill, columns.centre, columns.down, pixels)
+    return Strips(pixels, columns, starts_of(counts), origin, pitch)
+
+
+def inspect(strips: Strips, inspector: Inspector) -> tuple[Verdicts[np.ndarray], np.ndarray]:
+    """The verdicts on each column, and the ink map: a logit's byte for each pixel of the strips."""
+    answer = inspector.run(strips.pixels)
+    verdicts = Verdicts(*(VALUE.take(answer[inspector.verdict_row, :, it]).ravel() for it in inspector.verdicts))
+    rows_of_cells = answer[..., inspector.ink].view(f"u{inspector.cell}")  # a cell's row is moved as one number
+    return verdicts, np.ascontiguousarray(rows_of_cells.swapaxes(1, 2)).view(np.uint8).reshape(strips.pixels.shape[:2])

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from triglyph.stages.columns import Areas
+from triglyph.stages.paper.edge_clusters import EdgeClusters
 
 _LEAST_QUALITY = -2.7  # lower keeps a little more text and much more clutter
 _LEAST_DEPTH = 0.3  # how far past the threshold a blob must be, as a share of how far its area's ink is
@@ -18,7 +18,7 @@ class _Cut(NamedTuple):
     ink: np.ndarray  # uint8, 1 on blobs that may be characters
 
 
-def binarize_areas(image: np.ndarray, areas: Areas) -> np.ndarray:
+def binarize_areas(image: np.ndarray, areas: EdgeClusters) -> np.ndarray:
     """An int32 image of 1 + the area that each pixel is ink of, and 0 elsewhere. No two areas' blobs touch.
 
     The cleanest areas claim their blobs first. That drops second sightings of a letter, and its holes and shadow.
@@ -49,23 +49,23 @@ def _follow_lighting(levels: np.ndarray, size: float) -> np.ndarray:
     return levels - cv2.blur(energy * levels, reach) / (cv2.blur(energy, reach) + 0.2 * energy.mean() + 1e-6)
 
 
-def _cut_area(image: np.ndarray, areas: Areas, index: int) -> _Cut | None:
+def _cut_area(image: np.ndarray, areas: EdgeClusters, index: int) -> _Cut | None:
     """An area's blobs, unless the result does not look like ink on a ground."""
     (left, top), _, (right, bottom), _ = areas.polygon(index).astype(int)
-    size, axis = areas.evidence["size"][index], areas.evidence["ink_axis"][index]
-    x0, y0, x1, y1 = areas.evidence["core"][index].astype(int) - (left, top, left, top)
-    window, core = np.s_[top:bottom, left:right], np.s_[y0:y1, x0:x1]
-    projection = np.append(axis, -axis @ areas.evidence["edge_colour"][index])
+    size, axis = areas.size[index], areas.ink_axis[index]
+    x0, y0, x1, y1 = areas.inner_box[index].astype(int) - (left, top, left, top)
+    window, inner = np.s_[top:bottom, left:right], np.s_[y0:y1, x0:x1]
+    projection = np.append(axis, -axis @ areas.edge_colour[index])
     levels = _follow_lighting(cv2.transform(image[window].astype(np.float32), projection[None]), size)
     is_ink = levels > 0
-    ink_levels, ground_levels = levels[core][is_ink[core]], levels[core][~is_ink[core]]
+    ink_levels, ground_levels = levels[inner][is_ink[inner]], levels[inner][~is_ink[inner]]
     if not len(ink_levels) or not len(ground_levels):
         return None
 
     # Two flat colours are better evidence than the contrast that the likeness counted, so most of that is taken back.
     contrast = ink_levels.mean() - ground_levels.mean()
-    spread = np.hypot(ink_levels.std(), ground_levels.std()) / contrast
-    quality = areas.evidence["likeness"][index] - 8 * (spread - 0.4) - 1.2 * np.log(contrast / 130)
+    scatter = np.hypot(ink_levels.std(), ground_levels.std()) / contrast
+    quality = areas.likeness[index] - 8 * (scatter - 0.4) - 1.2 * np.log(contrast / 130)
     quality -= 2 * max(np.log(size / 100), 0)  # a signboard must not be claimed before the letters on it
     if quality < _LEAST_QUALITY:
         return None
@@ -77,7 +77,7 @@ def _cut_area(image: np.ndarray, areas: Areas, index: int) -> _Cut | None:
     if not is_kept.any():
         return None
     ink = is_kept.take(labels)
-    leaked = 1 - np.count_nonzero(ink[core]) / len(ink_levels)
+    leaked = 1 - np.count_nonzero(ink[inner]) / len(ink_levels)
     specks = np.mean(stats[is_kept, 2:4].max(axis=1) < 0.4 * size)
     quality -= 4 * leaked + 5 * (specks - 0.1)
     return _Cut(float(quality), window, ink.view(np.uint8)) if quality >= _LEAST_QUALITY else None

@@ -6,9 +6,9 @@ from math import hypot
 import numpy as np
 import shapely
 
+from triglyph.geometry.groups import group_bounds
 from triglyph.result import Line
-from triglyph.stages.columns import Components
-from triglyph.stages.graphs import group_bounds
+from triglyph.stages.components import Components
 from triglyph.stages.paper.adjacency import character_sizes, side_by_side
 from triglyph.stages.paper.chain_shapes import shape_line
 

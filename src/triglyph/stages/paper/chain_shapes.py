@@ -5,6 +5,7 @@ from itertools import pairwise
 import numpy as np
 import shapely
 
+from triglyph.geometry.bands import to_polygon
 from triglyph.result import Line
 
 _MARGIN = 0.1  # in heights
@@ -46,7 +47,7 @@ def shape_line(chain: list[np.ndarray], marks: list[np.ndarray], score: float) -
         local = np.zeros((len(rungs), 2, 2))
         local[0, :, 0], local[-1, :, 0], local[..., 1] = low[0], high[0], (low[1], high[1])
         points = origins[rungs, None] + local @ frames[rungs]
-        return np.concatenate([points[:, 0], points[::-1, 1]]).astype(np.float32)
+        return to_polygon(points).astype(np.float32)
 
     steps = rectangles[1:, [0, 3]].mean(axis=1) - rectangles[:-1, [1, 2]].mean(axis=1)
     gaps = np.einsum("ij,ij->i", steps, frames[places[1:], 0])

@@ -6,16 +6,10 @@ A closing joins the parts of a character such as 语 or i. No one element suits 
 import cv2
 import numpy as np
 
-from triglyph.stages.columns import Areas, Components, Runs
-from triglyph.stages.paper.area_threshold import binarize_areas
+from triglyph.stages.components import Components, Runs
 
 _SIZES = (3, 7, 15)  # px
 ELEMENTS = ((1, 1), *(shape for size in _SIZES for shape in ((size, 1), (1, size), (size, size))))  # rows, columns
-
-
-def closed_components(image: np.ndarray, areas: Areas) -> Components:
-    """Binarise the areas of `cluster_edges`, then close the result."""
-    return close_binary(binarize_areas(image, areas))
 
 
 def close_binary(owners: np.ndarray) -> Components:

@@ -4,11 +4,13 @@ Edge pixels that touch make an outline, and outlines that lie side by side in th
 repeated as the edge threshold relaxes, so the same text is usually found several times; binarisation keeps it once.
 """
 
+from dataclasses import dataclass
+
 import cv2
 import numpy as np
 
-from triglyph.stages.columns import Areas
-from triglyph.stages.graphs import connected_groups, group_bounds, group_sums
+from triglyph.geometry.bands import Bands
+from triglyph.geometry.groups import connected_groups, group_bounds, group_sums
 from triglyph.stages.paper.adjacency import character_sizes, side_by_side
 from triglyph.stages.paper.outlines import Outlines, find_outlines
 
@@ -19,12 +21,19 @@ _LEAST_LIKENESS = -4.5
 _MOST_COVER = 30  # how many times the areas may cover the image in all, which bounds the work of binarising them
 
 
-def cluster_edges(image: np.ndarray) -> Areas:
-    """Upright boxes in an RGB image, the most text-like first. They may overlap.
+@dataclass(frozen=True, eq=False)
+class EdgeClusters(Bands):
+    """Upright boxes, widened round their outlines. They may overlap."""
 
-    Their evidence is `likeness`, the characters' `size`, the box before widening (`core`), and the colours that
-    binarisation needs: `edge_colour` and `ink_axis`, as in `Outlines`.
-    """
+    likeness: np.ndarray  # roughly the log odds of text
+    size: np.ndarray  # of the characters
+    inner_box: np.ndarray  # (n, 4) round the outlines: left, top, right, bottom
+    edge_colour: np.ndarray  # (n, 3) as in `Outlines`
+    ink_axis: np.ndarray
+
+
+def cluster_edges(image: np.ndarray) -> EdgeClusters:
+    """The clusters of an RGB image, the most text-like first."""
     found = []
     for shrink, thresholds in STEPS.items():
         if min(image.shape[:2]) >= shrink:
@@ -32,18 +41,20 @@ def cluster_edges(image: np.ndarray) -> Areas:
             dx, dy = cv2.Sobel(small, cv2.CV_16S, 1, 0), cv2.Sobel(small, cv2.CV_16S, 0, 1)
             for threshold in thresholds:
                 outlines = find_outlines(small, dx, dy, threshold)
-                found.append(_describe_clusters(outlines._replace(boxes=outlines.boxes * shrink)))
-    evidence = {name: np.concatenate([step[name] for step in found]) for name in found[0]}
-    extent = evidence["core"][:, 2:] - evidence["core"][:, :2]
-    is_long = extent > 0.7 * extent.max(axis=1, keepdims=True)
-    margin = evidence["size"][:, None] * np.where(is_long, _END_MARGIN, _SIDE_MARGIN) + 2
-    boxes = np.clip(evidence["core"] + np.hstack([-margin, margin]), 0, image.shape[1::-1] * 2).round()
+                found.append(_describe_clusters(outlines._replace(boxes=outlines.boxes * shrink), image.shape))
+    clusters = EdgeClusters.concatenate(found)
+    order = np.argsort(-clusters.likeness, kind="stable")
+    cover = np.cumsum((clusters.length * clusters.height)[order]) / (image.shape[0] * image.shape[1])
+    return clusters.take(order[(clusters.likeness[order] > _LEAST_LIKENESS) & (cover <= _MOST_COVER)])
 
-    order = np.argsort(-evidence["likeness"], kind="stable")
-    cover = np.cumsum((boxes[order, 2:] - boxes[order, :2]).prod(axis=1)) / (image.shape[0] * image.shape[1])
-    rungs = boxes[:, [0, 1, 0, 3, 2, 1, 2, 3]].reshape(-1, 2, 2).astype(np.float32)
-    areas = Areas(rungs, 2 * np.arange(len(boxes) + 1), evidence)
-    return areas.take(order[(evidence["likeness"][order] > _LEAST_LIKENESS) & (cover <= _MOST_COVER)])
+
+def _widened(boxes: np.ndarray, size: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
+    """The (2n, 2, 2) rungs of n boxes with their margins, within an image of this shape."""
+    extent = boxes[:, 2:] - boxes[:, :2]
+    is_long = extent > 0.7 * extent.max(axis=1, keepdims=True)
+    margin = size[:, None] * np.where(is_long, _END_MARGIN, _SIDE_MARGIN) + 2
+    boxes = np.clip(boxes + np.hstack([-margin, margin]), 0, shape[1::-1] * 2).round()
+    return boxes[:, [0, 1, 0, 3, 2, 1, 2, 3]].reshape(-1, 2, 2).astype(np.float32, order="C")
 
 
 def _link_outlines(outlines: Outlines) -> np.ndarray:
@@ -57,7 +68,7 @@ def _link_outlines(outlines: Outlines) -> np.ndarray:
     return pairs[is_alike]
 
 
-def _describe_clusters(outlines: Outlines) -> dict[str, np.ndarray]:
+def _describe_clusters(outlines: Outlines, shape: tuple[int, ...]) -> EdgeClusters:
     clusters = connected_groups(len(outlines.boxes), _link_outlines(outlines))
     members = np.bincount(clusters)
 
@@ -65,12 +76,15 @@ def _describe_clusters(outlines: Outlines) -> dict[str, np.ndarray]:
         return group_sums(clusters, np.column_stack(columns), len(members)) / members[:, None]
 
     size, contrast, winding = means(character_sizes(outlines.boxes), outlines.contrast, outlines.winding).T
-    # Roughly the log odds of text, with weights rounded from a logistic fit to the training photographs.
+    # The weights are rounded from a logistic fit to the training photographs.
     likeness = 1.6 * np.log(np.minimum(members, 8)) + 1.8 * np.log(contrast) + 1.4 * np.log(np.minimum(size, 30))
-    return {
-        "likeness": likeness + 5.4 * np.minimum(winding, 1.5) - 24,
-        "size": size,
-        "core": group_bounds(clusters, outlines.boxes, len(members)),
-        "edge_colour": means(outlines.colour),
-        "ink_axis": means(outlines.axis),
-    }
+    boxes = group_bounds(clusters, outlines.boxes, len(members))
+    return EdgeClusters(
+        rungs=_widened(boxes, size, shape),
+        starts=2 * np.arange(len(boxes) + 1),
+        likeness=likeness + 5.4 * np.minimum(winding, 1.5) - 24,
+        size=size,
+        inner_box=boxes,
+        edge_colour=means(outlines.colour),
+        ink_axis=means(outlines.axis),
+    )

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from triglyph.stages.graphs import group_sums
+from triglyph.geometry.groups import group_sums
 
 _SMALLEST_SIDE, _FEWEST_PIXELS = 5, 10
 _MOST_IMBALANCE = 0.35

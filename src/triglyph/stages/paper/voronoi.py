@@ -3,7 +3,7 @@
 import numpy as np
 import shapely
 
-from triglyph.stages.columns import Components
+from triglyph.stages.components import Components
 
 MOST_NEIGHBORS = 12  # a lone blob may border a whole row, and triples grow as the square of a component's neighbours
 

@@ -1,6 +1,17 @@
-"""Grouping things that are linked in pairs."""
+"""Groups of things, held in arrays."""
 
 import numpy as np
+
+
+def starts_of(counts: np.ndarray) -> np.ndarray:
+    """For groups of these sizes laid end to end: where each starts, and lastly where they end."""
+    return np.concatenate([[0], np.cumsum(counts)])
+
+
+def count_up(counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """For groups of these sizes laid end to end: each item's group, and its place within it."""
+    group = np.repeat(np.arange(len(counts)), counts)
+    return group, np.arange(len(group)) - (np.cumsum(counts) - counts)[group]
 
 
 def connected_groups(count: int, links: np.ndarray) -> np.ndarray:

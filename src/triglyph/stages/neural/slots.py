@@ -1,12 +1,10 @@
-"""Divide each strip into one cell for each character, from the inspector's verdicts."""
+"""Divide each strip into one slot for each character, from the inspector's verdicts."""
 
 from typing import NamedTuple
 
 import numpy as np
-from onnxruntime import InferenceSession
 
-from triglyph.runtime import sessions
-from triglyph.stages.neural.maps import INSPECTOR_INK, INSPECTOR_STRIDE, VALUE, VERDICT_ROW, Verdicts
+from triglyph.stages.neural.networks import Verdicts
 from triglyph.stages.neural.strips import Strips
 
 LOWEST_PEAK, SURE_TEXT = -1.0, 3.0  # logits
@@ -14,7 +12,7 @@ _BODY_SHARE = 0.6  # of a character's width
 _END_SLACK = 3.0  # columns
 
 
-class Cells(NamedTuple):
+class Slots(NamedTuple):
     """In the order of the strips. Places are in their columns."""
 
     area: np.ndarray
@@ -23,16 +21,18 @@ class Cells(NamedTuple):
     start: np.ndarray
     stop: np.ndarray
 
+    def mean_of_bodies(self, logits: np.ndarray) -> np.ndarray:
+        """From a value for each column to one for each slot."""
+        return np.add.reduceat(logits, self._body_bounds())[::2] / (self.body_stop - self.body_start)
 
-def inspect(strips: Strips, session: InferenceSession) -> tuple[Verdicts, np.ndarray]:
-    """The verdicts on each column, and the ink map: a logit's byte for each pixel of the strips."""
-    answer = sessions.run(session, strips.pixels)
-    verdicts = answer[VERDICT_ROW, :, INSPECTOR_INK:].reshape(-1, len(Verdicts._fields))
-    ink = np.ascontiguousarray(answer.view(np.uint32)[..., :INSPECTOR_STRIDE].swapaxes(1, 2))  # four bytes at a time
-    return Verdicts(*VALUE.take(verdicts.T)), ink.view(np.uint8).reshape(strips.pixels.shape[:2])
+    def peak_after_bodies(self, logits: np.ndarray) -> np.ndarray:
+        return np.maximum.reduceat(logits, self._body_bounds())[1::2]
+
+    def _body_bounds(self) -> np.ndarray:
+        return np.column_stack([self.body_start, self.body_stop]).ravel()
 
 
-def _find_bodies(verdicts: Verdicts) -> np.ndarray:
+def _find_bodies(verdicts: Verdicts[np.ndarray]) -> np.ndarray:
     """Where the logit is positive. A letter as narrow as "i" may show only as a peak that falls short of that."""
     is_body, middle = verdicts.body > 0, verdicts.body[1:-1]
     is_peak = (middle > LOWEST_PEAK) & (middle > verdicts.body[:-2]) & (middle >= verdicts.body[2:])
@@ -40,8 +40,8 @@ def _find_bodies(verdicts: Verdicts) -> np.ndarray:
     return is_body
 
 
-def divide(strips: Strips, verdicts: Verdicts) -> Cells:
-    """At least one cell for each area. Those of an area abut, so that no dot or comma falls between them."""
+def divide(strips: Strips, verdicts: Verdicts[np.ndarray]) -> Slots:
+    """At least one slot for each area. Those of an area abut, so that no dot or comma falls between them."""
     margin = -strips.origin / strips.pitch
     band_start, band_stop = strips.starts[:-1] + margin, strips.starts[1:] - margin
     is_body = _find_bodies(verdicts)
@@ -62,4 +62,4 @@ def divide(strips: Strips, verdicts: Verdicts) -> Cells:
     left = np.maximum(np.minimum(left, band_start[area]) - _END_SLACK, strips.starts[area])
     right = np.minimum(np.maximum(right, band_stop[area]) + _END_SLACK, strips.starts[area + 1])
     left[1:][follows] = right[:-1][follows] = cuts[follows]
-    return Cells(area, start, stop, left, right)
+    return Slots(area, start, stop, left, right)
