@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint training-setup
+.PHONY: demo test lint training-setup test-recipes
 
 .venv/ready: pyproject.toml requirements.txt
 	$(PYTHON) -m venv .venv
@@ -20,6 +20,11 @@ lint: .venv/ready
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 
 training-setup: .venv/ready
 	$(BIN)/pip install --quiet --requirement training/requirements.txt
+
+# The recipes at a tiny scale. They need the fonts in training/fonts.txt.
+test-recipes: training-setup
+	$(BIN)/pytest -q tests/recipes

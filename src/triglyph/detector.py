@@ -8,17 +8,11 @@ from functools import cache
 
 import numpy as np
 
-from triglyph.errors import ModelError, OptionError
+from triglyph.errors import ModelError, OptionError, check_threshold
 from triglyph.formats.images import ImageSource, read_image, read_pages
 from triglyph.model import Model, load_model
 from triglyph.pipeline import Pipeline, Trace
 from triglyph.result import Result
-
-
-def checked_threshold(threshold: float) -> float:
-    if not (isinstance(threshold, int | float | np.number) and 0 <= threshold <= 1):
-        raise OptionError(f"threshold must be from 0 to 1, not {threshold!r}")
-    return threshold
 
 
 class Detector:
@@ -47,17 +41,17 @@ class Detector:
 
         Raises `ImageError` for a file that cannot be read or has several pages.
         """
-        return self.pipeline.run(read_image(image), checked_threshold(threshold), self._map)
+        return self.pipeline.run(read_image(image), check_threshold(threshold), self._map)
 
     def detect_pages(self, source: ImageSource, threshold: float = 0.5) -> Iterator[Result]:
         """A result for each page of a document or frame of an animation, numbered from 1."""
         for page, pixels in enumerate(read_pages(source), 1):
-            yield self.pipeline.run(pixels, checked_threshold(threshold), self._map, page)
+            yield self.pipeline.run(pixels, check_threshold(threshold), self._map, page)
 
     def has_text(self, image: ImageSource, threshold: float = 0.5) -> bool:
         """Whether any page has a line. It stops at the first that it finds."""
         return any(
-            self.pipeline.has_text(pixels, checked_threshold(threshold), self._map) for pixels in read_pages(image)
+            self.pipeline.has_text(pixels, check_threshold(threshold), self._map) for pixels in read_pages(image)
         )
 
     def traces(self, image: ImageSource) -> list[Trace]:

@@ -40,9 +40,10 @@ class MissingExtraError(TriglyphError, ImportError):
     """An optional dependency is not installed."""
 
 
-def check_threshold(threshold: float) -> None:
+def check_threshold(threshold: float) -> float:
     if not (isinstance(threshold, Real) and 0 <= threshold <= 1):
         raise OptionError(f"threshold must be from 0 to 1, not {threshold!r}")
+    return float(threshold)
 
 
 def is_out_of_memory(error: BaseException) -> bool:

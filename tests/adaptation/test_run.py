@@ -45,7 +45,7 @@ def test_the_page_learns_to_find_readouts_and_pass_over_captions(tmp_path):
 
     *_, evaluated, printed = run_page("docs/training.md", tmp_path)
     assert "Characters F" in evaluated and printed.startswith("F went from")
-    assert len(list((tmp_path / "found").iterdir())) == len(new)
+    assert len(list((tmp_path / "found").glob("*.png"))) == len(new)
 
 
 def test_a_seed_repeats_its_model_and_tuning_keeps_characters_and_ink(signs, tmp_path):

@@ -10,8 +10,8 @@ from string import Template
 import numpy as np
 from PIL import Image
 
-from triglyph.detector import Detector, checked_threshold
-from triglyph.errors import ImageError, OptionError, TriglyphError
+from triglyph.detector import Detector
+from triglyph.errors import ImageError, OptionError, TriglyphError, check_threshold
 from triglyph.explain.contents import describe
 from triglyph.formats.atomic import write_atomically
 from triglyph.formats.fields import to_json
@@ -41,7 +41,7 @@ def write_explanation(
     page: int = 1,
 ) -> None:
     """Write an HTML file with each stage as a layer, and a slider that starts at `threshold`. It holds the image."""
-    threshold = float(checked_threshold(threshold))
+    threshold = check_threshold(threshold)
     if page < 1:
         raise OptionError(f"page must be 1 or more, not {page}")
     source = Path(image) if isinstance(image, str | os.PathLike) else None

@@ -9,7 +9,7 @@ _FRACTION_BITS = 4
 
 
 def fill_polygon(canvas: np.ndarray, polygon: np.ndarray, value: float | Sequence[float]) -> None:
-    """Set the pixels that an (n, 2) polygon holds or runs through. Pixel (0, 0) spans 0 to 1."""
+    """Set the pixels that an (n, 2) polygon holds or runs through, to within one. Pixel (0, 0) spans 0 to 1."""
     corners = np.rint((polygon - 0.5) * 2**_FRACTION_BITS).astype(np.int32)  # OpenCV counts from pixels' centres
     cv2.fillPoly(canvas, [corners], value, cv2.LINE_8, _FRACTION_BITS)
 

@@ -103,14 +103,14 @@ def _standard_units(
     """Each feature's centre and scale. They are the positives', because negatives may have very long tails."""
     positives, shares = features[is_positive], weights[is_positive]
     centre = np.average(positives, axis=0, weights=shares)
-    spread = np.sqrt(np.average(np.square(positives - centre), axis=0, weights=shares))
+    deviation = np.sqrt(np.average(np.square(positives - centre), axis=0, weights=shares))
     # Where the positives hardly vary, the usual distance of the samples that differ from them sets the scale.
     size = np.abs(centre)
     offsets = np.abs(features - centre).T
     differing = [column[column > rounding] for column, rounding in zip(offsets, 1e-12 * size, strict=True)]
     # A feature that never varies says nothing; a vast scale keeps it from vetoing samples later.
     floors = [0.2 * np.median(d) if len(d) else 1e6 * (1 + s) for d, s in zip(differing, size, strict=True)]
-    return centre, np.maximum(spread, floors)
+    return centre, np.maximum(deviation, floors)
 
 
 def _change_units(mixture: Mixture, shift: np.ndarray, scale: np.ndarray) -> Mixture:

@@ -12,15 +12,15 @@ from triglyph.video.frames import Frame
 from triglyph.video.windows import Window, cut_out
 
 _SKETCH_SIDE = 360  # the least that the shorter side is shrunk to
-_CELL = 8  # sketch pixels: one row of a cell is one 64-bit word
+_SQUARE = 8  # sketch pixels: one row of a square is one 64-bit word
 _STROKE = np.ones((7, 7), np.uint8)  # anything thinner is a stroke
 _TOP_AND_BLACK_HAT = cv2.MORPH_TOPHAT, cv2.MORPH_BLACKHAT
 _SHARP, _NEW, _STILL = 60, 45, 10  # grey levels
 # New stroke pixels. Drawings are full of dark lines, so dark strokes must lie closer together.
-_LEAST_IN_CELL = 7, 16  # light, dark
+_LEAST_IN_SQUARE = 7, 16  # light, dark
 _LEAST_IN_GROUP = 22
 _MOST_MOVING = 0.3  # stroke pixels to each new one: in a moving picture some repeat by chance, among many that do not
-_CONTEXT = np.ones((5, 9), np.uint8)  # cells that the detector is shown round each new one
+_CONTEXT = np.ones((5, 9), np.uint8)  # squares that the detector is shown round each new one
 
 
 class Change(NamedTuple):
@@ -30,9 +30,9 @@ class Change(NamedTuple):
 
 
 def _count(flags: np.ndarray) -> np.ndarray:
-    """How many are set in each cell."""
+    """How many are set in each square."""
     in_rows = np.bitwise_count(flags.view(np.uint64))
-    return in_rows.reshape(-1, _CELL, in_rows.shape[1]).sum(axis=1, dtype=np.uint8)
+    return in_rows.reshape(-1, _SQUARE, in_rows.shape[1]).sum(axis=1, dtype=np.uint8)
 
 
 def _with_neighbours(counts: np.ndarray) -> np.ndarray:
@@ -46,7 +46,7 @@ class Watcher:
         self._step = max(min(frame.luma.shape) // _SKETCH_SIDE, 1)
         self._sketch = self._draw(frame)
         self._scale = np.tile(np.divide(frame.luma.shape, self._sketch.shape)[::-1], 2)
-        self._shown = self._sketch ^ 128  # each pixel as it was when it last needed no further look
+        self._shown = self._sketch ^ 128  # each pixel as it was when it last needed no further glance
         self._was_still = np.zeros(self._sketch.shape, bool)
         self._forgotten: list[tuple[slice, slice]] = []
         inside = np.zeros(self._sketch.shape, bool)
@@ -54,7 +54,7 @@ class Watcher:
         self._is_watched = _count(inside) > 0
 
     def _draw(self, frame: Frame) -> np.ndarray:
-        rows, columns = (max(side // (self._step * _CELL), 1) * _CELL for side in frame.stored.shape)
+        rows, columns = (max(side // (self._step * _SQUARE), 1) * _SQUARE for side in frame.stored.shape)
         sketch = cv2.resize(frame.stored, (columns, rows), interpolation=cv2.INTER_NEAREST)  # thin strokes stay sharp
         return np.ascontiguousarray(frame.turn(sketch))
 
@@ -72,13 +72,13 @@ class Watcher:
         is_still = cv2.absdiff(sketch, before) <= _STILL
         is_new = (cv2.absdiff(sketch, self._shown) > _NEW) & is_still
         is_settled, changes = is_still.copy(), []
-        rows = np.flatnonzero(((_count(is_new) >= _LEAST_IN_CELL[0]) & self._is_watched).any(axis=1))
+        rows = np.flatnonzero(((_count(is_new) >= _LEAST_IN_SQUARE[0]) & self._is_watched).any(axis=1))
         if len(rows):
-            cells = slice(max(rows[0] - 1, 0), rows[-1] + 2)
-            band = slice(_CELL * cells.start, _CELL * cells.stop)
+            squares = slice(max(rows[0] - 1, 0), rows[-1] + 2)
+            band = slice(_SQUARE * squares.start, _SQUARE * squares.stop)
             counts, is_fresh = np.zeros((2, *self._is_watched.shape), np.uint8), np.zeros(sketch.shape, bool)
             flags = is_new[band], is_still[band], self._was_still[band]
-            counts[:, cells], is_fresh[band] = _fresh_strokes(sketch[band], *flags)
+            counts[:, squares], is_fresh[band] = _fresh_strokes(sketch[band], *flags)
             groups = _groups(counts[0] + counts[1], self._is_watched)
             changes = [self._change(window, counts, is_fresh) for window in groups]
             for window in groups:
@@ -93,25 +93,25 @@ class Watcher:
         self._was_still, self._forgotten = is_still, []
         return changes
 
-    def _change(self, cells: Window, counts: np.ndarray, is_fresh: np.ndarray) -> Change:
-        light, dark = (cut_out(count, cells) for count in counts)
-        is_near = cv2.dilate(light + dark, np.ones((3, 3), np.uint8)).repeat(_CELL, 0).repeat(_CELL, 1) > 0
-        window = _in_pixels(cells)
+    def _change(self, squares: Window, counts: np.ndarray, is_fresh: np.ndarray) -> Change:
+        light, dark = (cut_out(count, squares) for count in counts)
+        is_near = cv2.dilate(light + dark, np.ones((3, 3), np.uint8)).repeat(_SQUARE, 0).repeat(_SQUARE, 1) > 0
+        window = _in_pixels(squares)
         x, y, width, height = cv2.boundingRect((cut_out(is_fresh, window) & is_near).view(np.uint8))
         strokes = np.add((x, y, x + width, y + height), window[:2] * 2)
         window, strokes = (tuple(np.rint(self._scale * box).astype(int).tolist()) for box in (window, strokes))
         return Change(window, strokes, bool(light.sum() >= _LEAST_IN_GROUP))
 
 
-def _in_pixels(cells: Window) -> Window:
-    left, top, right, bottom = cells
-    return _CELL * left, _CELL * top, _CELL * right, _CELL * bottom
+def _in_pixels(squares: Window) -> Window:
+    left, top, right, bottom = squares
+    return _SQUARE * left, _SQUARE * top, _SQUARE * right, _SQUARE * bottom
 
 
 def _fresh_strokes(
     sketch: np.ndarray, is_new: np.ndarray, is_still: np.ndarray, was_still: np.ndarray
 ) -> tuple[list[np.ndarray], np.ndarray]:
-    """How many new light and new dark stroke pixels each cell has, if it may hold text; and a flag on all of them."""
+    """How many new light and new dark stroke pixels each square has, if it may hold text; and a flag on all of them."""
     is_light, is_dark = (cv2.morphologyEx(sketch, kind, _STROKE) > _SHARP for kind in _TOP_AND_BLACK_HAT)
     is_fresh = (is_light | is_dark) & is_new
     light, dark = _count(is_light & is_new), _count(is_dark & is_new)
@@ -120,7 +120,7 @@ def _fresh_strokes(
     weights = np.where(is_clear, 2 * light, light + np.minimum(light, dark)), dark
     counts = []
     for is_stroke, fresh, weight, least in zip(
-        (is_light, is_dark), (light, dark), weights, _LEAST_IN_CELL, strict=True
+        (is_light, is_dark), (light, dark), weights, _LEAST_IN_SQUARE, strict=True
     ):
         if (is_busy := weight >= least).any():
             moving = _with_neighbours(_count(is_stroke & ~is_still))
@@ -131,7 +131,7 @@ def _fresh_strokes(
 
 
 def _groups(fresh: np.ndarray, is_watched: np.ndarray) -> list[Window]:
-    """Windows, in cells, round the crowds that are large enough to be a character."""
+    """Windows, in squares, round the crowds that are large enough to be a character."""
     if not (is_busy := (fresh > 0) & is_watched).any():
         return []
     count, labels, stats, _ = cv2.connectedComponentsWithStats(cv2.dilate(is_busy.view(np.uint8), _CONTEXT))

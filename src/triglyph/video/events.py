@@ -83,7 +83,7 @@ def explain_step(probes: Probes, box: Window, step: Step) -> Event:
             return Event.CUT if len(probes.flaws(displaced)) else Event.MOVE
     if probes.is_dimmed(step.edge) and last.has_contrast.mean() > 0.6:
         return Event.SWITCH if _change_around(box, probes.height, step.deep, step.outer) < 0.15 else Event.FADE
-    is_switch = last.share < 0.05 and probes.is_spread(beyond) and probes.is_sudden(beyond, step.edge, step.outer)
+    is_switch = last.share < 0.05 and probes.is_throughout(beyond) and probes.is_sudden(beyond, step.edge, step.outer)
     return Event.SWITCH if is_switch else Event.CUT
 
 

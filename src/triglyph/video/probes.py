@@ -95,7 +95,7 @@ class Probes:
         jumps = np.abs(self._read(one)[0] - self._read(other)[0])[loss.is_lost]
         return 2 * int(np.count_nonzero(jumps > 0.4 * self.contrast)) > len(jumps)
 
-    def is_spread(self, loss: Loss) -> bool:
+    def is_throughout(self, loss: Loss) -> bool:
         """Whether a loss touches both halves of the line, as that from something passing in front does not."""
         x = self.points[0, :, 0]
         lost_left = int(np.count_nonzero(loss.is_lost & (x < x.mean())))

@@ -9,6 +9,7 @@ import numpy as np
 
 from triglyph.detector import Detector
 from triglyph.geometry.bands import Band
+from triglyph.geometry.polygons import polygon_mask
 from triglyph.result import Line, Result
 from triglyph.video.changes import Change
 from triglyph.video.frames import Frame
@@ -50,9 +51,8 @@ def shifted(line: Line, x: int, y: int) -> Line:
 def _ink(mask: np.ndarray, line: Line) -> np.ndarray:
     """(n, 2) x, y of a line's strokes."""
     box = widened(line.box, 0, 0, (mask.shape[1], mask.shape[0]))
-    inside = np.zeros(sides(box)[::-1], np.uint8)
-    cv2.fillPoly(inside, [np.rint(line.polygon - box[:2]).astype(np.int32)], (1,))
-    points = cv2.findNonZero(inside & cut_out(mask, box))
+    strokes = cut_out(mask, box)
+    points = cv2.findNonZero(polygon_mask([line.polygon - box[:2]], strokes.shape).view(np.uint8) & strokes)
     return np.empty((0, 2), int) if points is None else points.reshape(-1, 2) + box[:2]
 
 
@@ -81,7 +81,7 @@ class Search:
         self, changes: Sequence[Change], known: Sequence[Window], frame: Frame, earlier: Frame
     ) -> list[Sighting]:
         """The lines at the changes that were there in the earlier frame too. `known` lines are not cut in two."""
-        if not (changes := [change for change in changes if self._deserves_look(change, known)]):
+        if not (changes := [change for change in changes if self._deserves_search(change, known)]):
             return []
         padded = [widened(box, min(sides(box)), min(sides(box)) / 2, frame.size) for box in known]
         windows = [
@@ -105,7 +105,7 @@ class Search:
     def _is_usual_place(self, box: Window) -> bool:
         return is_centred(box, self.region) or any(overlap(box, row) > 0.3 for row in self._rows)
 
-    def _deserves_look(self, change: Change, known: Sequence[Window]) -> bool:
+    def _deserves_search(self, change: Change, known: Sequence[Window]) -> bool:
         """A small knot of dark lines in an odd place is part of a drawing."""
         width, height = sides(change.strokes)
         if change.is_light or max(width, height) > 2 * min(width, height) + 8:
@@ -126,16 +126,16 @@ class Search:
         return self._is_usual_place(box)
 
     def _in_window(self, window: Window, image: np.ndarray, frame: Frame, earlier: Frame) -> list[Sighting]:
-        def look(window: Window) -> list[Sighting]:
+        def search_in(window: Window) -> list[Sighting]:
             result = self._detector.detect(cut_out(image, window), self._threshold)
             return self._still_lines(result, window, image, frame, earlier)
 
-        found = look(window)
+        found = search_in(window)
         needed = union(window, *(widened(view.box, probes.height / 2, 0, frame.size) for view, probes in found))
         if needed == window:
             return found
         # A line runs on outside the window.
-        return look(widened(needed, frame.size[0], max(probes.height for _, probes in found) / 2, frame.size))
+        return search_in(widened(needed, frame.size[0], max(probes.height for _, probes in found) / 2, frame.size))
 
     def _still_lines(
         self, result: Result, window: Window, image: np.ndarray, frame: Frame, earlier: Frame

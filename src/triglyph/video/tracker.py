@@ -48,15 +48,15 @@ class Track:
 
 
 class Tracker:
-    """Give it each frame in turn. Two looks fall within any `shortest` seconds, enough to see text hold still."""
+    """Give it each frame in turn. Two glances fall within any `shortest` seconds, enough to see text hold still."""
 
     def __init__(self, first: Frame, search: Search, shortest: float) -> None:
         self.tracks: list[Track] = []
         self._search, self._pause = search, shortest / 2
         self._watcher = Watcher(first, search.region)
         self._recent: deque[Frame] = deque()
-        self._first_number, self._last_look = first.number, first
-        self._looks = self._looks_before(first.start) + 1
+        self._first_number, self._last_glance = first.number, first
+        self._glances = self._glances_before(first.start) + 1
         self._patience = 3.5 * self._pause
         self.add(first)
 
@@ -65,7 +65,7 @@ class Tracker:
         """Nothing before this time can change any more."""
         return self._recent[0].start
 
-    def _looks_before(self, time: float) -> int:
+    def _glances_before(self, time: float) -> int:
         return math.ceil(time / self._pause - 1e-6)
 
     def add(self, frame: Frame) -> None:
@@ -76,14 +76,14 @@ class Tracker:
             or len(recent) * frame.stored.size > _MEMORY_PIXELS
         ):
             recent.popleft()
-        # A frame of a variable rate may last through two looks by itself.
-        looks = min(self._looks_before(frame.end) - self._looks, 2)
+        # A frame of a variable rate may last through two glances by itself.
+        glances = min(self._glances_before(frame.end) - self._glances, 2)
         for track in self.tracks:
-            if track.is_open and (looks > 0 or frame.start - track.start < LONGEST_SUBTITLE):
+            if track.is_open and (glances > 0 or frame.start - track.start < LONGEST_SUBTITLE):
                 self._follow(track, frame)
-        for _ in range(looks):
-            self._look(frame)
-            self._looks = self._looks_before(frame.end)
+        for _ in range(glances):
+            self._glance(frame)
+            self._glances = self._glances_before(frame.end)
 
     def take_finished(self) -> list[Track]:
         finished = [track for track in self.tracks if track.end < self.horizon]
@@ -116,8 +116,8 @@ class Tracker:
         elif frame.start - track.flawed_since.end > self._patience:
             track.probes, track.flawed_since = track.probes.sound_in(frame), None
 
-    def _look(self, frame: Frame) -> None:
-        earlier, self._last_look = self._last_look, frame
+    def _glance(self, frame: Frame) -> None:
+        earlier, self._last_glance = self._last_glance, frame
         followed = [track for track in self.tracks if track.is_open]
         deep = self._recent[max(len(self._recent) - 1 - _DEEP, 0)]
         for track in followed:
@@ -181,7 +181,7 @@ class Tracker:
             self._count_alarm(self.tracks[-1], rivals)
 
     def _count_alarm(self, track: Track, forerunners: list[Track]) -> None:
-        """Look less often at a restless line in an odd place, but often enough to trace a change back to its frame."""
+        """Glance less often at a restless line in an odd place, yet often enough to trace a change to its frame."""
         track.alarms = max(other.alarms for other in forerunners) + 1
         if track.alarms > 2 and not is_centred(track.view.box, self._search.region):
             track.rests_until = self._recent[-1].start + 0.7 * _MEMORY_SECONDS
