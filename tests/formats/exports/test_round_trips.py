@@ -10,14 +10,16 @@ import pytest
 from PIL import Image
 from typer.testing import CliRunner
 
+import triglyph
 from tests.batch.jobs import listing
 from tests.formats.images.pictures import saved_pages
-from tests.lettering import written
+from tests.lettering import ink_of, written
 from triglyph.cli.app import build_app
 from triglyph.formats.exports import FORMATS
 from triglyph.formats.fields import box_corners
 from triglyph.formats.images import read_image, read_pages
 from triglyph.formats.labels import read_set
+from triglyph.formats.results import read_results
 from triglyph.result import Line, Result
 
 PAGES = [written(*rows) for rows in (["Harbour station"], ["First floor", "Second floor"])]
@@ -109,3 +111,20 @@ def test_a_pages_picture_replaces_nothing_of_the_users(detect):
     Path("out/a-p0001.png").write_text("mine")
     assert "--overwrite" in detect("in", "--format", "labelme", "-o", "out").stderr
     assert Path("out/a-p0001.png").read_text() == "mine"
+
+
+@pytest.mark.parametrize("turns", [0, 2])
+def test_each_word_that_is_read_has_the_box_of_its_own_ink(tmp_path, turns):
+    row = "We crossed the harbour"
+    read = triglyph.Recognizer().read(triglyph.detect(np.rot90(written(row), turns)))
+    (tmp_path / "found.jsonl").write_text(FORMATS["json"].record(read, "a.png"))
+    ((_, result),) = read_results(tmp_path / "found.jsonl")
+    hocr, page = (ElementTree.fromstring(FORMATS[name].record(result, "a.png")) for name in ("hocr", "page"))
+    in_hocr = [(it.text, it.get("title").split("; ")[1][5:]) for it in hocr.iterfind(".//*[@class='ocrx_word']")]
+    in_page = [(it.findtext("{*}TextEquiv/{*}Unicode"), it[0].get("points")) for it in page.iterfind(".//{*}Word")]
+    for words in (in_hocr, in_page):
+        assert [text for text, _ in words] == row.split()
+        for text, points in words:
+            xs = np.array(points.replace(",", " ").split()[::2], int)
+            columns = np.flatnonzero(np.rot90(ink_of(text, row), turns).any(axis=0))
+            assert (xs.min(), xs.max()) == pytest.approx((columns[0], columns[-1]), abs=8)

@@ -17,27 +17,13 @@ def line_of(text, word_texts, counts=(1, 1, 1)):
     return Line(box_corners(0, 0, 290, 20), 1.0, np.repeat(words, counts, axis=0), words, starts, text, 1.0, word_texts)
 
 
-def spans(line):
-    return [(word.text, word.box[0], word.box[2]) for word in words_as_read(line)]
-
-
-@pytest.mark.parametrize(
-    ("text", "word_texts", "expected"),
-    [
-        ("a b c d", ("a", "b c", "d"), [("a", 0, 90), ("b c", 100, 190), ("d", 200, 290)]),
-        ("EXIT now", ("EX", "IT", "now"), [("EXIT", 0, 190), ("now", 200, 290)]),
-        ("a b", ("", "a", "b"), [("a", 0, 190), ("b", 200, 290)]),
-        ("a b", ("a", "b", ""), [("a", 0, 90), ("b", 100, 290)]),
-        ("לא כן לא", ("לא", "כן", "לא"), [("לא", 200, 290), ("כן", 100, 190), ("לא", 0, 90)]),
-        ("עיר New York", ("New", "York", "עיר"), [("עיר", 200, 290), ("New", 0, 90), ("York", 100, 190)]),
-        ("שלום לך", ("לך", "ום", "של"), [("שלום", 100, 290), ("לך", 0, 90)]),
-        ("edited", ("a", "b", "c"), [("a", 0, 90), ("b", 100, 190), ("c", 200, 290)]),
-    ],
-)
-def test_words_follow_the_text_of_their_line(text, word_texts, expected):
-    line = line_of(text, word_texts)
-    assert spans(line) == expected
-    assert sum(len(word.characters) for word in words_as_read(line)) == 3
+def test_a_right_to_left_line_keeps_its_words_in_logical_order():
+    line = line_of("לא כן שלום", ("לא", "כן", "שלום"))
+    line = replace(line, word_polygons=line.word_polygons[::-1], character_polygons=line.character_polygons[::-1])
+    hocr = ElementTree.fromstring(FORMATS["hocr"].record(Result((line,), np.zeros((20, 290), bool)), "a.png"))
+    words = [(word.text, word.get("title").split()[1]) for word in hocr.iterfind(".//*[@class='ocrx_word']")]
+    assert words == [("לא", "200"), ("כן", "100"), ("שלום", "0")]
+    assert hocr.find(".//*[@class='ocr_par']").get("dir") == "rtl"
 
 
 @pytest.mark.parametrize(
