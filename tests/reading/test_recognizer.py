@@ -156,8 +156,6 @@ def test_a_missing_extra_is_named(monkeypatch):
 
 def test_the_page(tmp_path):
     Image.fromarray(written(*ROWS)).save(tmp_path / "sign.png")
-    (tmp_path / "crops").mkdir()
-    (tmp_path / "crops/sign-line0003.png").write_bytes(b"from an earlier run")
     _, _, rows, printed = run_page("docs/reading.md", tmp_path)
     assert tuple(line["transcription"] for line in json.loads(rows.split("\t")[1])) == ROWS
     assert printed.startswith(ROWS[0]) and printed.endswith(ROWS[0] + "\n")

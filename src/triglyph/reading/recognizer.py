@@ -46,7 +46,8 @@ class Recognizer:
         pixels = read_image(source)
         if pixels.shape[:2] != result.mask.shape:
             raise OptionError(f"the result is of another image, of {result.width}×{result.height} pixels")
-        attempts, were_turned = self._attempts(pixels, [line.polygon for line in result.lines])
+        crops = [crop_line(pixels, line, height=self._reader.rows) for line in result.lines]
+        attempts, were_turned = self._attempts(crops, [turning.run_of(line.polygon) for line in result.lines])
         lines = []
         for found, attempt, is_turned in zip(result.lines, attempts, were_turned, strict=True):
             line = turning.turned(found) if is_turned else found
@@ -56,22 +57,18 @@ class Recognizer:
 
     def read_line(self, image: ImageSource, line: Shape | np.ndarray) -> Reading:
         """Read a line, a word or a polygon of their kind. Its letters' places are along that polygon."""
-        polygon = line.polygon if isinstance(line, Shape) else np.asarray(line)
-        (attempt,), (is_turned,) = self._attempts(read_image(image), [polygon])
+        return self.read_crop(crop_line(image, line, height=self._reader.rows))
+
+    def read_crop(self, crop: ImageSource) -> Reading:
+        """Read a picture of one level line, which may be upside down."""
+        (attempt,), (is_turned,) = self._attempts([read_image(crop)], [1])
         if attempt.confidence < LEAST_CONFIDENCE:
             return Reading(None, attempt.confidence)
         letters = [it._replace(start=1 - it.start, stop=1 - it.stop) if is_turned else it for it in attempt.letters]
         return Reading(spell(letters)[0], attempt.confidence, tuple(letters))
 
-    def read_crop(self, crop: ImageSource) -> Reading:
-        """Read a picture of one level line, which may be upside down."""
-        pixels = read_image(crop)
-        rows, columns = pixels.shape[:2]
-        return self.read_line(pixels, np.array([(0, 0), (columns, 0), (columns, rows), (0, rows)]))
-
-    def _attempts(self, pixels: np.ndarray, polygons: Sequence[np.ndarray]) -> tuple[list[Attempt], list[bool]]:
+    def _attempts(self, crops: Sequence[np.ndarray], runs: Sequence[complex]) -> tuple[list[Attempt], list[bool]]:
         """Each line read the right way up, and whether it had to be turned."""
-        crops = [crop_line(pixels, polygon, height=self._reader.rows) for polygon in polygons]
         attempts = list(map(self._reader.read, crops))
         inverted: dict[int, Attempt] = {}
         opinions = np.array([1 - 2 * attempt.upright for attempt in attempts])
@@ -84,7 +81,7 @@ class Recognizer:
                 weights[index] = turning.weight_of(len((other if opinions[index] > 0 else attempts[index]).letters))
 
         try_inverted(np.array([attempt.upright < _SURELY_UPRIGHT for attempt in attempts]))
-        neighbours = turning.neighbours_opinions(list(map(turning.run_of, polygons)), opinions, weights)
+        neighbours = turning.neighbours_opinions(runs, opinions, weights)
         try_inverted(neighbours > 0)
         were_turned = turning.is_upside_down(opinions, weights, neighbours).tolist()
         return [inverted[at] if is_turned else attempts[at] for at, is_turned in enumerate(were_turned)], were_turned
