@@ -22,7 +22,7 @@ from triglyph.formats.images import read_image
 from triglyph.formats.labels import read_set
 from triglyph.labelled import Region
 from triglyph.reading.letters import spell
-from triglyph.reading.paddle import PaddleReader, bundled_model
+from triglyph.reading.network import PaddleReader, bundled_model
 
 SCRIPTS = ("korean", "cyrillic", "arabic", "devanagari", "latin", "chinese", "japanese")
 LINES_OF_A_SCRIPT = 200

@@ -17,7 +17,7 @@ from triglyph.evaluation.shapes import shared_area, to_shapes
 from triglyph.formats.labels import read_set
 from triglyph.geometry.bands import Band
 from triglyph.reading.doubt import CONTEXT, WEIGHTS, evidence
-from triglyph.reading.paddle import PaddleReader, bundled_model
+from triglyph.reading.network import PaddleReader, bundled_model
 
 READABLE = {"latin": 2200, "chinese": 600, "japanese": 300}
 UNREADABLE = {"cyrillic": 2200, "korean": 700, "arabic": 450, "devanagari": 450, "hebrew": 200, "thai": 200}

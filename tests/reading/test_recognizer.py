@@ -14,7 +14,7 @@ from tests.lettering import written
 from triglyph.errors import MissingExtraError, ModelError
 from triglyph.reading import doubt
 from triglyph.reading.letters import Letter, spell
-from triglyph.reading.paddle import PaddleReader, bundled_model
+from triglyph.reading.network import PaddleReader, bundled_model
 
 ROWS = ("Harbour Street 12", "Open every day")
 
@@ -159,5 +159,5 @@ def test_the_page(tmp_path):
     _, _, rows, printed = run_page("docs/reading.md", tmp_path)
     assert tuple(line["transcription"] for line in json.loads(rows.split("\t")[1])) == ROWS
     assert printed.startswith(ROWS[0]) and printed.endswith(ROWS[0] + "\n")
-    crops = sorted((tmp_path / "crops").iterdir())
+    crops = sorted((tmp_path / "crops").glob("*.png"))
     assert tuple(triglyph.Recognizer().read_crop(path).text for path in crops) == ROWS

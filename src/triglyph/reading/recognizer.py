@@ -12,7 +12,7 @@ from triglyph.errors import OptionError
 from triglyph.formats.images import ImageSource, read_image
 from triglyph.reading import turning
 from triglyph.reading.letters import Attempt, Letter, spell
-from triglyph.reading.paddle import PaddleReader, bundled_model
+from triglyph.reading.network import PaddleReader, bundled_model
 from triglyph.reading.words import with_words
 from triglyph.result import Result, Shape
 
