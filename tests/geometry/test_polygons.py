@@ -11,7 +11,7 @@ def test_a_polygon_fills_what_it_holds_and_nothing_far_from_it(corners):
     mask, shape = polygon_mask([np.array(corners)], (30, 40)), shapely.multipoints(corners).convex_hull
     y, x = np.indices(mask.shape) + 0.5
     assert mask[shapely.contains_xy(shape.buffer(-1), x, y)].all()
-    assert not mask[~shapely.contains_xy(shape.buffer(2), x, y)].any()
+    assert not mask[~shapely.contains_xy(shape.buffer(1.5), x, y)].any()
 
 
 def test_overlaps_do_not_cancel():

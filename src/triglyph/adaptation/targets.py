@@ -8,7 +8,7 @@ import numpy as np
 
 from triglyph.adaptation.label_bands import SURE_GAP, bridge, find_joins, to_band
 from triglyph.geometry.bands import length_of, thickness_of, to_polygon
-from triglyph.geometry.polygons import fill_polygon
+from triglyph.geometry.polygons import polygon_mask
 from triglyph.labelled import Region
 from triglyph.runtime.kernel import kernel
 from triglyph.stages.neural.networks import CORE_HALF_HEIGHT, CORE_STRIDE, CORE_TRIM
@@ -108,10 +108,7 @@ def draw_targets(example: Example, affine: np.ndarray, side: int) -> np.ndarray:
     cells = side // CORE_STRIDE
     stack = np.zeros((len(Targets._fields), cells, cells), np.float32)
     targets = Targets(*stack)
-    targets.core_weight[:] = 1
-    for polygon in example.ignored:
-        corners = (polygon @ affine[:, :2].T + affine[:, 2]) / CORE_STRIDE
-        if corners.max(axis=0).min() > 0 and corners.min(axis=0).max() < cells:
-            fill_polygon(targets.core_weight, corners, 0.0)
+    ignored = ((polygon @ affine[:, :2].T + affine[:, 2]) / CORE_STRIDE for polygon in example.ignored)
+    targets.core_weight[:] = ~polygon_mask(ignored, (cells, cells))
     _draw_pieces(example.pieces @ affine[:, :2].T + affine[:, 2], example.trims, targets)
     return stack

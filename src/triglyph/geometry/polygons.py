@@ -1,25 +1,24 @@
 """The pixels that polygons cover."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 import cv2
 import numpy as np
 
 _FRACTION_BITS = 4
-
-
-def fill_polygon(canvas: np.ndarray, polygon: np.ndarray, value: float | Sequence[float]) -> None:
-    """Set the pixels that an (n, 2) polygon holds or runs through, to within one. Pixel (0, 0) spans 0 to 1."""
-    corners = np.rint((polygon - 0.5) * 2**_FRACTION_BITS).astype(np.int32)  # OpenCV counts from pixels' centres
-    cv2.fillPoly(canvas, [corners], value, cv2.LINE_8, _FRACTION_BITS)
+_BORDER = 4  # px; OpenCV bends and smears an edge where it leaves the canvas, so that happens outside the mask
 
 
 def polygon_mask(polygons: Iterable[np.ndarray], shape: tuple[int, ...]) -> np.ndarray:
-    """(height, width) bool, true on the pixels that any of the polygons fills."""
-    mask = np.zeros(shape[:2], np.uint8)
+    """(height, width) bool, true on the pixels that any (n, 2) polygon holds or runs through.
+
+    Pixel (0, 0) spans 0 to 1.
+    """
+    mask = np.zeros((shape[0] + 2 * _BORDER, shape[1] + 2 * _BORDER), np.uint8)
     for polygon in polygons:  # one at a time, or overlaps would cancel
-        fill_polygon(mask, polygon, 1)
-    return mask.view(bool)
+        corners = np.rint((polygon + (_BORDER - 0.5)) * 2**_FRACTION_BITS)  # OpenCV counts from pixels' centres
+        cv2.fillPoly(mask, [corners.astype(np.int32)], 1, cv2.LINE_8, _FRACTION_BITS)
+    return mask[_BORDER:-_BORDER, _BORDER:-_BORDER].view(bool)
 
 
 def window_of(polygon: np.ndarray, margin: float, shape: tuple[int, ...]) -> tuple[slice, slice]:

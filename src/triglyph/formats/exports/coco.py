@@ -15,16 +15,13 @@ _SPOOL_BYTES = 1 << 20
 
 
 def _annotation(line: Line, mask: np.ndarray) -> dict:
-    import cv2
+    from triglyph.geometry.polygons import polygon_mask  # OpenCV is slow to import
 
     size = mask.shape[::-1]
     left, top = np.clip(np.floor(line.box[:2]), 0, size).astype(int).tolist()
     right, bottom = np.clip(np.ceil(line.box[2:]), 0, size).astype(int).tolist()
-    strokes = np.zeros((bottom - top, right - left), np.uint8)
-    if strokes.size:
-        # OpenCV puts a pixel's centre on whole numbers, and takes sixteenths here.
-        cv2.fillPoly(strokes, [np.rint(16 * (line.polygon - (left, top) - 0.5)).astype(np.int32)], 1, shift=4)
-        strokes &= mask[top:bottom, left:right]
+    strokes = mask[top:bottom, left:right]
+    strokes = strokes & polygon_mask([line.polygon - (left, top)], strokes.shape)
     reading = {} if line.confidence is None and line.text is None else {"text": line.text}
     return {
         "category_id": 1,
