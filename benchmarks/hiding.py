@@ -13,6 +13,7 @@ import numpy as np
 
 import triglyph
 from benchmarks.captions import STYLES, captions
+from benchmarks.faint import KINDS, faint_texts
 from benchmarks.reading import rectangle
 from benchmarks.report import parser_for, print_table
 from benchmarks.rival import Rival
@@ -21,9 +22,10 @@ from triglyph.formats.images import read_image
 from triglyph.formats.labels import read_set
 from triglyph.geometry.polygons import polygon_mask
 from triglyph.hiding.redacting import Redactor
-from triglyph.labelled import LabelledImage
+from triglyph.labelled import LabelledImage, Region
 
 PHOTOS_FOR_A_STYLE = 16
+FAINT_PICTURES = 32  # of each kind and format
 SCREENSHOTS = {1: 12, 2: 4}  # at each density
 
 
@@ -51,19 +53,25 @@ def erasing_rows(data: Path, every: int) -> Iterator[list]:
     yield row("all", totals)
 
 
+def _box(region: Region) -> list[int]:
+    return np.rint([*region.points.min(axis=0), *region.points.max(axis=0)]).clip(0).astype(int).tolist()
+
+
+def character_boxes(region: Region) -> np.ndarray:
+    """A word's box, divided evenly among its characters, as (n, 4). The boxes are upright, even in slanted words."""
+    left, top, right, bottom = _box(region)
+    count = 0 if region.ignore else len("".join(region.text.split())) or round((right - left) / (bottom - top))
+    if count > 2 and bottom - top > 2 * (right - left):
+        return np.array([(left, a, right, b) for a, b in pairwise(np.linspace(top, bottom, count + 1))])
+    return np.reshape([(a, top, b, bottom) for a, b in pairwise(np.linspace(left, right, count + 1))], (-1, 4))
+
+
 def with_characters(item: LabelledImage) -> Screenshot:
-    """Each word's box is divided evenly among its characters. The boxes are upright, even round slanted words."""
-    image, characters = read_image(item.path), []
+    image = read_image(item.path)
     labelled = np.zeros(image.shape[:2], bool)
-    for region in item.regions:
-        left, top, right, bottom = np.rint([*region.points.min(axis=0), *region.points.max(axis=0)]).clip(0).astype(int)
+    for left, top, right, bottom in map(_box, item.regions):
         labelled[top:bottom, left:right] = True
-        count = 0 if region.ignore else len("".join(region.text.split())) or round((right - left) / (bottom - top))
-        if count > 2 and bottom - top > 2 * (right - left):
-            characters += [(left, a, right, b) for a, b in pairwise(np.linspace(top, bottom, count + 1))]
-        else:
-            characters += [(a, top, b, bottom) for a, b in pairwise(np.linspace(left, right, count + 1))]
-    return Screenshot(image, np.reshape(characters, (-1, 4)), labelled.sum())
+    return Screenshot(image, np.concatenate([np.empty((0, 4)), *map(character_boxes, item.regions)]), labelled.sum())
 
 
 def is_covered(boxes: np.ndarray, mask: np.ndarray) -> np.ndarray:
@@ -96,6 +104,22 @@ def redacting_rows(data: Path, every: int) -> Iterator[list]:
         ]
 
 
+def faint_rows(every: int) -> Iterator[list]:
+    for kind in KINDS:
+        row: list = [kind]
+        for file_format in ("PNG", "JPEG"):
+            pictures = faint_texts(FAINT_PICTURES // every, kind, file_format, seed=0)
+            shares = [Redactor().hide_image(picture.file).mask[picture.ink].mean() for picture in pictures]
+            row.append(f"{sum(share > 0.97 for share in shares)} of {len(shares)}")
+        yield row
+
+
+def textless_rows(data: Path, every: int) -> Iterator[list]:
+    photos, started = sorted((data / "dev" / "textless" / "images").iterdir())[::every], time.process_time()
+    shares = [Redactor().hide_image(photo).mask.mean() for photo in photos]
+    yield [len(photos), f"{100 * np.mean(shares):.2f}", 1000 * (time.process_time() - started) / len(photos)]
+
+
 def main() -> None:
     parser = parser_for(__doc__)
     parser.add_argument("--every", type=int, default=1, metavar="N", help="take every Nth image")
@@ -105,6 +129,8 @@ def main() -> None:
     print_table(("Erased", "Photos", *ratios, "ms"), erasing_rows(options.data, options.every))
     header = ("Redacted", "Characters", "Fully covered, %", "Centre covered, %", "Covered / labelled area", "ms")
     print_table(header, redacting_rows(options.data, options.every))
+    print_table(("Faint text covered", "PNG", "JPEG"), faint_rows(options.every))
+    print_table(("Textless photos", "Pixels covered, %", "ms"), textless_rows(options.data, options.every))
 
 
 if __name__ == "__main__":

@@ -1,4 +1,6 @@
 import io
+import re
+from dataclasses import replace
 
 import numpy as np
 import pypdfium2
@@ -9,6 +11,8 @@ import triglyph
 from tests.lettering import ink, ink_of, written
 from triglyph.errors import ImageError, TriglyphError
 from triglyph.formats.images import read_image, read_pages
+from triglyph.geometry.bands import Band
+from triglyph.geometry.polygons import window_of
 
 ROWS = ("Write to ann.lee@example.org soon", "Nothing private here")
 PAGE, INK = written(*ROWS), ink(*ROWS)
@@ -44,13 +48,80 @@ def test_nothing_changes_outside_the_regions():
     assert is_covered(redacted, INK & inside) and np.array_equal(redacted[~inside], PAGE[~inside])
 
 
+@pytest.mark.parametrize("job", [triglyph.redact, triglyph.erase, triglyph.erase_mask])
 @pytest.mark.parametrize(
-    "options",
-    [{"region": (600, 0, 700, 50)}, {"region": (50, 50, 20, 90)}, {"region": []}, {"match": ""}, {"match": []}],
+    ("option", "values"),
+    [
+        ("region", [(600, 0, 700, 50), (50, 50, 20, 90), [], "top", [(0, 0, 9, 9), (1, 2)], np.ones((2, 4, 4)), {}]),
+        ("match", ["", [], "(", "a{99999999999}", 7, b"a", re.compile(b"a"), ["a", None]]),
+        ("threshold", [-0.1, 5, np.nan, "high", None]),
+        ("find", ["names", [], [[]]]),
+    ],
 )
-def test_a_choice_that_could_hide_nothing_is_refused(options):
-    with pytest.raises(ValueError, match=r"region|pattern"):
-        triglyph.redact(PAGE, **options)
+def test_a_bad_option_is_named_in_one_line(job, option, values):
+    for value in values:
+        with pytest.raises(TriglyphError, match=rf"\A.*({option}|pattern).*\Z"):
+            job(PAGE, **{option: value})
+
+
+@pytest.mark.parametrize("job", [triglyph.redact_file, triglyph.erase_file])
+def test_a_missing_source_is_an_error_that_spares_the_target(tmp_path, job):
+    (target := tmp_path / "b.png").write_bytes(b"mine")
+    with pytest.raises(ImageError, match="No such file"):
+        job(tmp_path / "a.png", target)
+    assert target.read_bytes() == b"mine"
+
+
+def test_each_cover_is_reported_without_its_text(tmp_path):
+    source = saved([written("Nothing here"), written(ROWS[0], "Call 555-0134 about Smith")], "TIFF")
+    report = triglyph.redact_file(source, tmp_path / "a.tif", match="Smith", find=["email", "phone"])
+    assert report == (3, 0) and {it.page for it in report.covers} == {2}
+    assert [it.reason for it in report.covers] == ["match 1", "email", "phone"]
+    boxed = np.zeros_like(INK)
+    for left, top, right, bottom in np.array([it.box for it in report.covers], int):
+        boxed[top:bottom, left:right] = True
+    black = list(read_pages(tmp_path / "a.tif"))[1].max(axis=2) == 0
+    assert black[boxed].mean() > 0.9 and boxed[ink_of(SECRET, ROWS[0])].all()
+
+
+@pytest.mark.parametrize("angle", [0, 90, 180, 270, 5])
+def test_a_wrapped_match_is_covered_on_a_turned_page(angle):
+    def turned(pixels, ground):
+        return np.asarray(Image.fromarray(pixels).rotate(angle, expand=True, fillcolor=ground))
+
+    rows, size = ("Send it to ann@example-", "clinic.org for John", "Smith of Leeds"), {"size": 20}
+    cells = [np.roll(written("Ward 7", "Bed 12", "Floor 3", **size), 340, axis=1), written(*rows, **size)]
+    words = [("ann@example-", 0), ("clinic.org", 1), ("John", 1), ("Smith", 2)]
+    secret = np.any([ink_of(word, rows[index], index, **size) for word, index in words], axis=0)
+    kept = turned((cells[0].min(axis=2) < 255) | ink_of("Leeds", rows[2], 2, **size), 0)
+    page = turned(np.minimum(*cells), "white")
+    redacted = triglyph.redact(page, match=[r"\S+@\S+", "John Smith"])
+    assert is_covered(redacted, turned(secret, 0)) and np.array_equal(redacted[kept], page[kept])
+
+
+def test_a_number_that_reads_either_way_up_is_read_as_its_page_is():
+    rows = ("The number of the safe is", "6891")
+    assert is_covered(triglyph.redact(written(*rows)[::-1, ::-1], match="6891")[::-1, ::-1], ink("", rows[1]))
+
+
+def test_a_number_found_in_overlapping_fragments_is_covered():
+    class Shredder(triglyph.Detector):
+        def detect(self, image, threshold=0.5):
+            result = super().detect(image, threshold)
+            halves = [
+                replace(line, polygon=(band := Band(line.polygon)).part(*band.length * np.array(shares)))
+                for line in result.lines
+                for shares in ((0, 0.7), (0.3, 1))
+            ]
+            return replace(result, lines=tuple(halves))
+
+    assert is_covered(triglyph.redact(written("52730486"), match=r"\b\d{8}\b", detector=Shredder()), ink("52730486"))
+
+
+def test_a_match_that_starts_outside_a_region_is_covered_within_it():
+    rows = ("The patient is John", "Smith of Leeds")
+    redacted = triglyph.redact(written(*rows), match="John Smith", region=(0, 70, 520, 200))
+    assert is_covered(redacted, ink_of("Smith", rows[1], 1)) and np.array_equal(redacted[:70], written(*rows)[:70])
 
 
 def test_a_match_covers_its_whole_word_and_no_other():
@@ -109,9 +180,39 @@ def test_what_does_not_show_is_not_written(tmp_path, hidden):
         assert image.mode == "RGB" and np.ptp(np.asarray(image)[:-20]) == 0
 
 
-def test_text_too_faint_to_see_is_covered():
-    faint = written(*ROWS, fill=(253, 253, 253), size=20)
-    assert is_covered(triglyph.redact(faint), faint.min(axis=2) < 255)
+@pytest.mark.parametrize("size", [8, 20, 60, 130, 300])
+@pytest.mark.parametrize(
+    ("ground", "step", "marker", "kind"),
+    [
+        ((255, 255, 255), -1, False, "PNG"),
+        ((255, 255, 255), (0, 0, -2), False, "PNG"),
+        ((20, 24, 30), 2, False, "PNG"),
+        ((240, 240, 240), -8, False, "JPEG"),
+        ((2, 2, 2), -2, True, "PNG"),
+        ((230, 40, 40), -4, True, "PNG"),
+        ((20, 60, 200), -10, True, "JPEG"),
+    ],
+)
+def test_faint_text_is_covered_at_any_size(size, ground, step, marker, kind):
+    coverage = 1 - written("PIN 4471", size=size, shape=(2 * size + 60, 5 * size + 80)) / 255
+    image, text = np.rint(ground + coverage * step).astype(np.uint8), coverage[..., 0] > 0.5
+    if marker:
+        rows, columns = window_of(np.argwhere(text)[:, ::-1], 0.15 * size + 2, text.shape)
+        image, marked = np.full_like(image, 255), image
+        image[rows, columns] = marked[rows, columns]
+    assert is_covered(triglyph.redact(saved([image], kind, quality=92)), text)
+
+
+def test_large_rough_type_is_covered():
+    rows, size = ("De soep is koud, de", "linzen en de melk"), {"size": 110, "shape": (520, 1200)}
+    text = ink(*rows, **size) & (np.random.default_rng(0).random((130, 300)) < 0.7).repeat(4, 0).repeat(4, 1)
+    assert is_covered(triglyph.redact(np.where(text, 40, 255).astype(np.uint8)), text)
+
+
+def test_faint_text_is_read_for_a_match():
+    faint = written(*ROWS, fill=(253, 253, 253))
+    redacted, kept = triglyph.redact(faint, match="@"), ink("", ROWS[1])
+    assert is_covered(redacted, ink_of(SECRET, ROWS[0])) and np.array_equal(redacted[kept], faint[kept])
 
 
 def test_a_tall_page_is_searched_to_its_end():
@@ -124,11 +225,19 @@ def test_text_drawn_in_alpha_is_covered():
     assert redacted.shape == PAGE.shape and is_covered(redacted, INK)
 
 
-def test_jpeg_ripples_are_wiped():
-    source = saved([written(*ROWS, size=9, ground="silver")], "JPEG", quality=40)
-    plain, wiped = triglyph.redact(read_image(source)), triglyph.redact(source)
+@pytest.mark.parametrize("quality", [40, 85])
+@pytest.mark.parametrize("is_saved_again", [False, True])
+def test_jpeg_ripples_are_wiped(quality, is_saved_again):
+    source = saved([written(*ROWS, size=9, ground="silver")], "JPEG", quality=quality)
+    wiped = triglyph.redact(saved([read_image(source)], "PNG") if is_saved_again else source)
     outside = wiped.any(axis=2)
-    assert np.ptp(plain[outside]) > 10 and np.ptp(wiped[outside]) <= 2
+    assert np.ptp(read_image(source)[outside]) > 10 and np.ptp(wiped[outside]) <= 2
+
+
+def test_a_faint_rule_beside_a_cover_is_no_ripple():
+    page = PAGE.copy()
+    page[68], page[:, 18] = 235, 235
+    assert np.array_equal(triglyph.redact(page)[68], page[68])
 
 
 @pytest.mark.parametrize(("kind", "suffix"), [("TIFF", "tif"), ("GIF", "gif"), ("PNG", "png"), ("WEBP", "webp")])

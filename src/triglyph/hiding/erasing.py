@@ -8,10 +8,13 @@ import numpy as np
 from triglyph.formats.images import ImageSource
 from triglyph.formats.images.copies import Sheet
 from triglyph.formats.images.documents import FileSource
+from triglyph.geometry.bands import Band
 from triglyph.geometry.polygons import polygon_mask
 from triglyph.hiding.halo import halo_mask
 from triglyph.hiding.hider import Hidden, Hider, Options, Report
 from triglyph.hiding.inpaint import inpaint
+from triglyph.hiding.spans import Span
+from triglyph.hiding.transcript import Transcript
 
 
 class Eraser(Hider):
@@ -21,11 +24,15 @@ class Eraser(Hider):
         allowed = self._allowed(sheet.pixels.shape)
         result = self._detect(sheet.pixels, self.threshold)
         polygons = [line.polygon for line in result.lines]
-        spans, unread = self._choose(sheet.pixels, polygons)
+        spans, unread = self._in_regions(Span(Band(polygon)) for polygon in polygons), 0
+        if self._patterns:
+            lines = [self._reader.read_line(sheet.pixels, span.polygon()).letters for span in spans]
+            transcript = Transcript([span.band for span in spans], lines, cautious=False)
+            spans, unread = self._matches(transcript), len(transcript.unread)
         mask = halo_mask(sheet.pixels, result.mask, spans) & allowed
-        if self.match is not None:  # a halo must not reach into the text that stays
+        if self._patterns:  # a halo must not reach into the text that stays
             mask &= polygon_mask((span.polygon() for span in spans), mask.shape) | ~polygon_mask(polygons, mask.shape)
-        return Hidden(inpaint(sheet.samples, mask), mask, Report(len(spans), len(unread)))
+        return Hidden(inpaint(sheet.samples, mask), mask, [(span.polygon(), span.reason) for span in spans], unread)
 
 
 def erase(image: ImageSource, **options: Unpack[Options]) -> np.ndarray:

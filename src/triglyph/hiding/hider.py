@@ -3,7 +3,7 @@
 import os
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import starmap
@@ -13,59 +13,101 @@ from typing import ClassVar, NamedTuple, TypedDict
 import numpy as np
 
 from triglyph.detector import Detector, detect
-from triglyph.errors import ImageError, TriglyphError
+from triglyph.errors import ImageError, OptionError, TriglyphError
 from triglyph.formats.images import ImageSource
 from triglyph.formats.images.copies import Sheet, open_sheets, write_sheets
 from triglyph.formats.images.documents import FileSource
-from triglyph.geometry.bands import Band
-from triglyph.hiding.spans import Span, matching_spans
+from triglyph.hiding.patterns import Pattern, compile_pattern
+from triglyph.hiding.ready import READY_PATTERNS
+from triglyph.hiding.spans import Span
+from triglyph.hiding.transcript import Transcript
 from triglyph.reading import Recognizer
 from triglyph.result import Box
 
-Pattern = str | re.Pattern[str]
+Expression = str | re.Pattern[str]
 _default_recognizer = cache(Recognizer)
 
 
 class Options(TypedDict, total=False):
     region: Box | Sequence[Box] | None  # left, top, right, bottom; nothing outside changes
-    match: Pattern | Sequence[Pattern] | None  # hide only the words that match
+    match: Expression | Sequence[Expression] | None  # hide only the words that match
+    find: str | Sequence[str] | None  # likewise, by the names of ready patterns
     threshold: float
     detector: Detector | None
     recognizer: Recognizer | None
 
 
-class Report(NamedTuple):
+class Cover(NamedTuple):
+    """A line or a part of one that was hidden. It says nothing of the text."""
+
+    page: int  # from 1
+    box: Box
+    reason: str  # "text", "unread", the name of a ready pattern, or "match 1" for the first expression
+
+
+class _Counts(NamedTuple):
     hidden: int  # lines, or parts of lines
     unread: int  # lines that `match` could not be tried on
+
+
+class Report(_Counts):
+    """Unpacks as its two counts."""
+
+    covers: tuple[Cover, ...] = ()
 
 
 class Hidden(NamedTuple):
     samples: np.ndarray
     mask: np.ndarray
-    report: Report
+    outlines: list[tuple[np.ndarray, str]]  # the polygon of each thing hidden, and the reason
+    unread: int
+
+
+def _checked_boxes(region: Box | Sequence[Box]) -> np.ndarray:
+    try:
+        boxes = np.atleast_2d(np.array(region, float))
+    except (TypeError, ValueError):
+        boxes = np.empty((0, 0))
+    if boxes.shape[1:] != (4,) or not len(boxes) or not (boxes[:, 2:] > boxes[:, :2]).all():
+        given = " ".join(str(region).split())
+        raise OptionError(f"a region is left, top, right, bottom, with some width and height, not {given}")
+    return boxes
+
+
+def _listed(given: object, what: str) -> list:
+    if given is None:
+        return []
+    items = list(given) if isinstance(given, Iterable) and not isinstance(given, str | bytes) else [given]
+    if not items:
+        raise OptionError(f"the list of {what} is empty")
+    return items
 
 
 @dataclass
 class Hider(ABC):
     region: Box | Sequence[Box] | None = None
-    match: Pattern | Sequence[Pattern] | None = None
+    match: Expression | Sequence[Expression] | None = None
     threshold: float = 0.5
     detector: Detector | None = None
     recognizer: Recognizer | None = None
+    find: str | Sequence[str] | None = None
 
     is_cautious: ClassVar[bool]  # in doubt, hide; and write nothing but what was searched
 
     def __post_init__(self) -> None:
-        self._boxes = None if self.region is None else np.atleast_2d(np.array(self.region, float))
-        if self._boxes is not None and not (
-            self._boxes.shape[1] == 4 and (self._boxes[:, 2:] > self._boxes[:, :2]).all()
-        ):
-            raise ValueError(f"a region is left, top, right, bottom, with some width and height, not {self.region}")
-        patterns = [self.match] if isinstance(self.match, str | re.Pattern) else self.match
-        if patterns is not None and not (patterns and all(patterns)):
-            raise ValueError("the pattern to match is empty")
-        self._patterns = [re.compile(pattern) for pattern in patterns or ()]
+        if not (isinstance(self.threshold, int | float | np.number) and 0 <= self.threshold <= 1):
+            raise OptionError(f"threshold must be from 0 to 1, not {self.threshold!r}")
+        self._boxes = None if self.region is None else _checked_boxes(self.region)
+        self._patterns = list(self._compiled())
         self._detect = self.detector.detect if self.detector else detect
+
+    def _compiled(self) -> Iterator[Pattern]:
+        for number, expression in enumerate(_listed(self.match, "patterns"), 1):
+            yield compile_pattern(f"match {number}", expression, cautious=self.is_cautious)
+        for name in _listed(self.find, "ready patterns"):
+            if not isinstance(name, str) or name not in READY_PATTERNS:
+                raise OptionError(f"there is no ready pattern {name!r}; choose from {', '.join(READY_PATTERNS)}")
+            yield compile_pattern(name, READY_PATTERNS[name], cautious=self.is_cautious)
 
     @abstractmethod
     def hide(self, sheet: Sheet) -> Hidden: ...
@@ -77,9 +119,9 @@ class Hider(ABC):
             return self.hide(next(sheets))
 
     def hide_file(self, source: FileSource, target: str | os.PathLike[str]) -> Report:
-        if isinstance(source, str | os.PathLike) and Path(target).exists() and Path(target).samefile(source):
-            raise TriglyphError(f"{target} is the input, and would be replaced")
         with open_sheets(source, flatten=self.is_cautious) as (_, count, sheets):
+            if isinstance(source, str | os.PathLike) and Path(target).exists() and Path(target).samefile(source):
+                raise TriglyphError(f"{target} is the input, and would be replaced")
             return self.hide_sheets(sheets, count, Path(target))
 
     def hide_sheets(
@@ -90,17 +132,30 @@ class Hider(ABC):
         on_mask: Callable[[int, np.ndarray], None] | None = None,
     ) -> Report:
         """`on_mask` gets each page's number and the pixels that were hidden there."""
-        reports = []
+        covers: list[Cover] = []
+        unread: list[int] = []
 
         def hide_page(number: int, sheet: Sheet) -> Sheet:
-            samples, mask, report = self.hide(sheet)
-            reports.append(report)
+            samples, mask, outlines, unread_here = self.hide(sheet)
+            covers.extend(Cover(number, self._box_of(polygon, mask.shape), reason) for polygon, reason in outlines)
+            unread.append(unread_here)
             if on_mask:
                 on_mask(number, mask)
             return replace(sheet, samples=samples)
 
         write_sheets(starmap(hide_page, enumerate(sheets, 1)), count, target)
-        return Report(*map(sum, zip(*reports, strict=True)))
+        report = Report(len(covers), sum(unread))
+        report.covers = tuple(covers)
+        return report
+
+    def _box_of(self, polygon: np.ndarray, shape: tuple[int, ...]) -> Box:
+        """The box round as much of a polygon as may change."""
+        limits = np.array([(0, 0, *shape[1::-1])]) if self._boxes is None else self._boxes[self._touched(polygon)]
+        corners = np.clip([polygon.min(axis=0), polygon.max(axis=0)], 0, shape[1::-1])
+        if len(limits):
+            corners = corners.clip(limits[:, :2].min(axis=0), limits[:, 2:].max(axis=0))
+        left, top, right, bottom = corners.round().ravel().tolist()
+        return left, top, right, bottom
 
     def _allowed(self, shape: tuple[int, ...]) -> np.ndarray:
         """The pixels that may change."""
@@ -113,15 +168,18 @@ class Hider(ABC):
             allowed[top:bottom, left:right] = True
         return allowed
 
-    def _choose(self, pixels: np.ndarray, polygons: Sequence[np.ndarray]) -> tuple[list[Span], list[Span]]:
-        """Of lines in reading order: what to hide, and the lines that `match` could not be tried on."""
-        if self._boxes is not None:
-            low, high = self._boxes[:, :2], self._boxes[:, 2:]
-            polygons = [it for it in polygons if ((it.min(0) < high) & (it.max(0) > low)).all(axis=1).any()]
-        bands = list(map(Band, polygons))
-        if not self._patterns:
-            return list(map(Span, bands)), []
-        recognizer = self.recognizer or _default_recognizer()
-        lines = [recognizer.read_line(pixels, polygon).letters for polygon in polygons]
-        unread = [Span(band) for band, letters in zip(bands, lines, strict=True) if not letters]
-        return matching_spans(bands, lines, self._patterns, cautious=self.is_cautious), unread
+    def _touched(self, polygon: np.ndarray) -> np.ndarray:
+        """For each region, whether a polygon's box meets it."""
+        if self._boxes is None:
+            return np.ones(1, bool)
+        return ((polygon.min(axis=0) < self._boxes[:, 2:]) & (polygon.max(axis=0) > self._boxes[:, :2])).all(axis=1)
+
+    def _in_regions(self, spans: Iterable[Span]) -> list[Span]:
+        return [span for span in spans if self._boxes is None or self._touched(span.polygon()).any()]
+
+    def _matches(self, transcript: Transcript) -> list[Span]:
+        return self._in_regions(span for pattern in self._patterns for span in transcript.matches(pattern))
+
+    @property
+    def _reader(self) -> Recognizer:
+        return self.recognizer or _default_recognizer()

@@ -5,7 +5,7 @@ import numpy as np
 
 _NEIGHBOURS = np.array([[1, 4, 1], [4, 0, 4], [1, 4, 1]], np.float32) / 20
 _SWEEPS = 6  # at each size: the size below has done the long-range work
-_CELL = 16  # holes closer than this many pixels are filled together
+_SQUARE = 16  # holes closer than this many pixels are filled together
 
 
 def smooth_fill(values: np.ndarray, known: np.ndarray) -> np.ndarray:
@@ -26,12 +26,14 @@ def smooth_fill(values: np.ndarray, known: np.ndarray) -> np.ndarray:
 def inpaint(samples: np.ndarray, holes: np.ndarray) -> np.ndarray:
     """A copy of an image with its holes filled. With two or four channels, the last is alpha."""
     result = samples.copy()
-    cells = cv2.dilate(holes.view(np.uint8), np.ones((_CELL, _CELL), np.uint8), anchor=(0, 0))[::_CELL, ::_CELL]
-    _, groups, boxes, _ = cv2.connectedComponentsWithStats(cells)
+    squares = cv2.dilate(holes.view(np.uint8), np.ones((_SQUARE, _SQUARE), np.uint8), anchor=(0, 0))[
+        ::_SQUARE, ::_SQUARE
+    ]
+    _, groups, boxes, _ = cv2.connectedComponentsWithStats(squares)
     for group, (x, y, across, down, _) in enumerate(boxes[1:].tolist(), 1):
         left, top = max(x - 1, 0), max(y - 1, 0)
-        window = np.s_[_CELL * top : _CELL * (y + down + 1), _CELL * left : _CELL * (x + across + 1)]
-        own = (groups[top : y + down + 1, left : x + across + 1] == group).repeat(_CELL, 0).repeat(_CELL, 1)
+        window = np.s_[_SQUARE * top : _SQUARE * (y + down + 1), _SQUARE * left : _SQUARE * (x + across + 1)]
+        own = (groups[top : y + down + 1, left : x + across + 1] == group).repeat(_SQUARE, 0).repeat(_SQUARE, 1)
         hole = holes[window]
         own = own[: len(hole), : hole.shape[1]] & hole
         filled = _fill_window(samples[window].astype(np.float32), ~hole)[own]

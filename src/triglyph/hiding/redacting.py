@@ -9,29 +9,31 @@ from triglyph.formats.images import ImageSource
 from triglyph.formats.images.copies import Sheet
 from triglyph.formats.images.documents import FileSource
 from triglyph.geometry.bands import Band
-from triglyph.geometry.polygons import polygon_mask, window_of
+from triglyph.geometry.polygons import polygon_mask
+from triglyph.hiding.canvas import local_mask
+from triglyph.hiding.fragments import bridging_lines, mended_lines, turned_lines
 from triglyph.hiding.hider import Hidden, Hider, Options, Report
-from triglyph.hiding.ringing import wipe_ringing
-from triglyph.hiding.search import thorough_lines
+from triglyph.hiding.ringing import has_ripples, wipe_ringing
+from triglyph.hiding.search import Sighting, faint_lines, large_lines, tiny_lines, visible_lines
 from triglyph.hiding.spans import Span
+from triglyph.hiding.transcript import Transcript
+from triglyph.reading.letters import Letter
 
 END_MARGIN, SIDE_MARGIN, CUT_MARGIN = 0.18, 0.13, 0.06  # in line heights
-LEAST_MARGIN = 2.8  # pixels more, at the ends and sides
+LEAST_MARGIN = 3.0  # pixels more, at the ends and sides
+_LETTER_AREA = 0.4  # in line heights squared: a line that adds less to the covers is a repeat
 
 
-def _cover(span: Span) -> np.ndarray:
+def cover_of(span: Span) -> np.ndarray:
+    """The polygon that is painted black."""
     height = span.band.height
     return span.polygon(
         END_MARGIN * height + LEAST_MARGIN, SIDE_MARGIN * height + LEAST_MARGIN, CUT_MARGIN * height + 1
     )
 
 
-def _adds_a_letter(polygon: np.ndarray, covered: np.ndarray) -> bool:
-    window = window_of(polygon, 0, covered.shape)
-    if not covered[window].size:
-        return False
-    own = polygon_mask([polygon - (window[1].start, window[0].start)], covered[window].shape)
-    return bool((own & ~covered[window]).sum() > 0.4 * Band(polygon).height ** 2)
+def _whole(line: Sighting) -> Span:
+    return Span(Band(line.polygon))
 
 
 class Redactor(Hider):
@@ -39,20 +41,54 @@ class Redactor(Hider):
 
     def hide(self, sheet: Sheet) -> Hidden:
         allowed = self._allowed(sheet.pixels.shape)
-        lines, retried = thorough_lines(self._detect, sheet.pixels, self.threshold)
-        covered = polygon_mask((_cover(Span(Band(line.polygon))) for line in lines), allowed.shape)
-        lines += [line for line in retried if _adds_a_letter(line.polygon, covered)]
-        spans, unread = self._choose(sheet.pixels, [line.polygon for line in lines])
-        spans += unread
-        repeats = [Span(Band(line.polygon)) for line in retried] if self.match is None else []  # their edges differ
-        mask = polygon_mask(map(_cover, spans + repeats), allowed.shape) & allowed
+        if self._patterns:
+            transcript = self.transcribe(sheet.pixels)
+            unread, repeats = self._in_regions(transcript.unread), []
+            spans = self._matches(transcript) + unread
+        else:
+            spans, repeats = (self._in_regions(map(_whole, lines)) for lines in self._search(sheet.pixels))
+            unread = []
+        mask = polygon_mask(map(cover_of, spans + repeats), allowed.shape) & allowed
         pixels = sheet.pixels.copy()
         pixels[mask] = 0
-        if sheet.is_lossy:
+        if sheet.is_lossy or has_ripples(sheet.pixels, mask):
             may_change = allowed & ~mask
             for span in spans:
                 wipe_ringing(pixels, span, may_change)
-        return Hidden(pixels, mask, Report(len(spans), len(unread)))
+        return Hidden(pixels, mask, [(cover_of(span), span.reason) for span in spans], len(unread))
+
+    def transcribe(self, pixels: np.ndarray) -> Transcript:
+        """Find and read a page once, for any number of patterns. A match may start outside the regions."""
+
+        def read(line: Sighting) -> tuple[Letter, ...]:
+            reader = self._reader
+            return (
+                reader.read_line(pixels, line.polygon) if line.crop is None else reader.read_crop(line.crop)
+            ).letters
+
+        found, repeats = self._search(pixels)
+        polygons, lines = [line.polygon for line in found], list(map(read, found))
+        bands, rescaled = list(map(Band, polygons)), [line.polygon for line in repeats if line.crop is None]
+        again = [*mended_lines(polygons), *bridging_lines(rescaled, polygons), *turned_lines(bands, lines)]
+        for line in [*map(Sighting, again), *(line for line in repeats if line.crop is not None)]:
+            if letters := read(line):
+                bands.append(Band(line.polygon))
+                lines.append(letters)
+        return Transcript(bands, lines, cautious=True)
+
+    def _search(self, pixels: np.ndarray) -> tuple[list[Sighting], list[Sighting]]:
+        """The lines, with the visible ones first; and repeats of them, whose edges differ."""
+        lines, repeats = visible_lines(self._detect, pixels, self.threshold), []
+        covered = polygon_mask((cover_of(_whole(line)) for line in lines), pixels.shape)
+        for search in (large_lines, tiny_lines, faint_lines):
+            for line in search(self._detect, pixels, self.threshold):
+                window, own = local_mask(line.polygon, pixels.shape)
+                if (own & ~covered[window]).sum() > _LETTER_AREA * Band(line.polygon).height ** 2:
+                    lines.append(line)
+                    covered[window] |= own
+                else:
+                    repeats.append(line)
+        return lines, repeats
 
 
 def redact(image: ImageSource, **options: Unpack[Options]) -> np.ndarray:

@@ -9,16 +9,16 @@ from triglyph.hiding.inpaint import smooth_fill
 _VISIBLE = 4  # levels of difference from the ground
 _MOST_CLUTTER = 0.2  # the share of a plain neighbourhood that differs so
 _ROUGHER, _FAR_ROUGHER = 1.5, 6  # than the ground: a rim as a whole, and a lone pixel
-_CELLS = 4  # to a line's height, at which the ground is estimated
+_SAMPLES = 4  # to a line's height, at which the ground is estimated
 
 
 def specks(pixels: np.ndarray, halo: np.ndarray, near: np.ndarray, height: float) -> np.ndarray:
     """The marks outside `halo` that lie wholly in `near`. A table's rules and a button's edge run out of it."""
     size = halo.shape[::-1]
-    cells = [max(round(side * _CELLS / height), 1) for side in size]
+    coarse_size = [max(round(side * _SAMPLES / height), 1) for side in size]
 
     def coarse(values: np.ndarray) -> np.ndarray:
-        return cv2.resize(values.astype(np.float32), cells, interpolation=cv2.INTER_AREA)
+        return cv2.resize(values.astype(np.float32), coarse_size, interpolation=cv2.INTER_AREA)
 
     clear = (~grown(halo, 1.5)).view(np.uint8)
     weight = coarse(clear)
@@ -27,7 +27,7 @@ def specks(pixels: np.ndarray, halo: np.ndarray, near: np.ndarray, height: float
     difference = cv2.absdiff(pixels, cv2.resize(cv2.convertScaleAbs(ground), size))
     marks = (np.maximum.reduce(cv2.split(difference)) > _VISIBLE) & ~halo
 
-    around = (3 * _CELLS + 1,) * 2
+    around = (3 * _SAMPLES + 1,) * 2
     is_plain = cv2.blur(coarse(marks & clear), around) < _MOST_CLUTTER * cv2.blur(weight, around)
     is_plain = cv2.resize(is_plain.view(np.uint8), size, interpolation=cv2.INTER_NEAREST).view(bool)
     count, labels = cv2.connectedComponents(marks.view(np.uint8))

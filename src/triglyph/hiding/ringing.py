@@ -3,22 +3,30 @@
 import cv2
 import numpy as np
 
-from triglyph.geometry.polygons import polygon_mask, window_of
+from triglyph.hiding.canvas import local_mask
 from triglyph.hiding.spans import Span
 
 REACH = 16  # pixels: the side of JPEG's largest blocks
 _STRONGEST = 32  # levels that a ripple differs from the ground by
 _PLAIN = 8  # on a ground that typically varies more, its own texture drowns the ripples
+_RIPPLED = 0.03  # a share of rough pixels that the corners of faint panels do not reach
+
+
+def has_ripples(pixels: np.ndarray, covered: np.ndarray) -> bool:
+    """Whether an image was once compressed with loss, or is as noisy, to judge by the ground under its covers.
+
+    Ripples vary both across and down. Rules, panels and shading do not, and letters' soft edges lie by their ink.
+    """
+    grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
+    is_ground = covered & (cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, np.ones((5, 5), np.uint8)) <= _STRONGEST)
+    mixed = cv2.filter2D(grey, cv2.CV_16S, np.array([[1, -1], [-1, 1]], np.float32))
+    return bool(np.count_nonzero(mixed[is_ground]) > _RIPPLED * is_ground.sum())
 
 
 def wipe_ringing(pixels: np.ndarray, span: Span, may_change: np.ndarray) -> None:
     """Smooth, in place, the faint detail around a span. Whatever stands out from the ground stays."""
-    outline = span.polygon(REACH, REACH, REACH)
-    window = window_of(outline, 0, pixels.shape)
-    around = pixels[window]
-    if not around.size:
-        return
-    fringe = polygon_mask([outline - (window[1].start, window[0].start)], around.shape) & may_change[window]
+    window, within = local_mask(span.polygon(REACH, REACH, REACH), pixels.shape)
+    around, fringe = pixels[window], within & may_change[window]
     if not fringe.any():
         return
     ground = np.median(around[fringe][::5], axis=0)

@@ -1,0 +1,145 @@
+"""The ways in which the letters that were read on a page may spell its text."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate, pairwise, product
+from typing import NamedTuple
+
+from triglyph.hiding.flow import Flow, chains
+from triglyph.hiding.folding import fold
+from triglyph.hiding.patterns import WRAP
+from triglyph.hiding.seams import is_one_word
+from triglyph.reading.letters import CLEAR_SPACE, DOUBTFUL, LIKELY_SPACE, Letter, is_wide, spell
+
+NO_LETTER = -1
+_SPACE_CHANCES = (0.003, CLEAR_SPACE, 0.98)  # from every possible space to only the certain ones
+# In line heights:
+_WIDEST_LEADING = 2.7  # between the middles of a paragraph's lines, at double spacing
+_RAGGED = 1.0  # by which a full line may fall short of the margin: a wide letter
+
+
+class Spelling(NamedTuple):
+    text: str
+    owners: tuple[int, ...]  # each character's letter, counted through the page
+
+    def part(self, start: int, stop: int | None = None) -> "Spelling":
+        return Spelling(self.text[start:stop], self.owners[start:stop])
+
+
+def joined(parts: Iterable[Spelling | str]) -> Spelling:
+    pieces = [Spelling(it, (NO_LETTER,) * len(it)) if isinstance(it, str) else it for it in parts]
+    return Spelling("".join(it.text for it in pieces), tuple(owner for it in pieces for owner in it.owners))
+
+
+def _spelling(first: int, letters: Sequence[Letter], space: float = LIKELY_SPACE, folded: bool = True) -> Spelling:
+    text, owners = spell(letters, space)
+    pieces = list(map(fold, text)) if folded else list(text)
+    places = (NO_LETTER if it == " " else first + at for piece, at in zip(pieces, owners, strict=True) for it in piece)
+    return Spelling("".join(pieces), tuple(places))
+
+
+def line_spellings(lines: Sequence[Sequence[Letter]], *, folded: bool) -> list[Spelling]:
+    return [_spelling(first, line, folded=folded) for first, line in _numbered(lines)]
+
+
+def _numbered(lines: Sequence[Sequence[Letter]]) -> Iterator[tuple[int, Sequence[Letter]]]:
+    return zip(accumulate(map(len, lines), initial=0), lines, strict=False)
+
+
+def second_guesses(lines: Sequence[Sequence[Letter]]) -> Iterator[Spelling]:
+    """Each line with other spacings; with each doubtful letter changed in turn; and with all of them changed."""
+    yield from (_spelling(first, line, chance) for chance in _SPACE_CHANCES for first, line in _numbered(lines))
+    for first, line in _numbered(lines):
+        doubtful = [place for place, letter in enumerate(line) if letter.confidence < DOUBTFUL]
+        for changed in [{place} for place in doubtful] + [set(doubtful)] * (len(doubtful) > 1):
+            other = [it._replace(character=it.runner_up) if at in changed else it for at, it in enumerate(line)]
+            yield _spelling(first, other)
+
+
+def _word_length(characters: Iterable[str]) -> int:
+    """How many of them come before a space, or a character that is a word by itself."""
+    return next(at for at, it in enumerate([*characters, " "]) if it == " " or is_wide(it))
+
+
+def _unhyphenated(spelling: Spelling) -> Spelling:
+    return spelling.part(0, -1) if re.search(r"\w-$", spelling.text) else spelling
+
+
+class Wraps:
+    """Spellings that run from line to line. `rows` are the folded lines, in the order of `flow`'s."""
+
+    def __init__(self, rows: Sequence[Spelling], flow: Flow) -> None:
+        self._rows, self._flow = rows, flow
+        self._columns = [flow.below, flow.near | flow.wrapped]
+        as_found = dict(pairwise(range(len(rows))))
+        orders = (*self._columns, flow.next_column | flow.below, flow.onward, as_found)
+        self._orders = list(dict.fromkeys(tuple(chain) for successors in orders for chain in chains(successors)))
+        self._broken: set[tuple[int, int]] = set()  # pairs of lines that seem to share a word
+        self._wrapped: set[tuple[int, int]] = set(flow.near.items())  # or a sentence
+        for successors in (flow.below, flow.wrapped):
+            above = {after: index for index, after in successors.items()}
+            for index, after in successors.items():
+                self._judge(index, after, above.get(index, index))
+
+    def _judge(self, index: int, after: int, before: int) -> None:
+        start, end, down, _ = self._flow.view(index)
+        text, next_text = self._rows[index].text, self._rows[after].text
+        if down[after] > _WIDEST_LEADING or not (text and next_text):
+            return
+        last, first = text[len(text) - _word_length(text[::-1]) :], next_text[: _word_length(next_text)]
+        room = end[after] - end[index]
+        if room < _RAGGED + (end[after] - start[after]) * (len(first) + 1) / len(next_text):
+            self._wrapped.add((index, after))
+        # A heading may be wider than the text below it, but a line of one word is a table's cell more often.
+        is_full = room < _RAGGED and (last != text or end[before] - end[index] < _RAGGED)
+        if last and first and is_one_word(last, first, is_full=is_full):
+            self._broken.add((index, after))
+
+    def likely(self) -> Iterator[Spelling]:
+        """Each line with its broken words made whole, and each paragraph. Here a match may grow past its line."""
+        for successors in self._columns:
+            broken = dict(self._broken & successors.items())
+            above = {after: index for index, after in broken.items()}
+            for index in sorted(broken.keys() | above.keys()):
+                parts = [*self._rest(index, above, -1)[::-1], self._rows[index], *self._rest(index, broken, 1)]
+                yield joined(parts)
+                yield joined([*map(_unhyphenated, parts[:-1]), parts[-1]])
+            for chain in chains(dict(self._wrapped & successors.items())):
+                yield self._join(chain, [self._seam(*pair, WRAP, False) for pair in pairwise(chain)])
+
+    def possible(self) -> Iterator[Spelling]:
+        """Every order that the lines may be read in, with and without spaces and hyphens at their ends."""
+        for chain in self._orders:
+            guessed = [self._seam(*pair, " ", True) for pair in pairwise(chain)]
+            yield self._join(chain, [" "] * len(guessed))
+            for seams, has_hyphens in product((guessed, [""] * len(guessed)), (True, False)):
+                yield self._join(chain, seams, has_hyphens)
+
+    def spaced(self) -> Iterator[Spelling]:
+        """Every order, once."""
+        return (self._join(chain, [WRAP] * (len(chain) - 1)) for chain in self._orders)
+
+    def _rest(self, index: int, links: dict[int, int], way: int) -> list[Spelling]:
+        """The pieces of a line's last word on the lines after it; or, if `way` is -1, of its first on those before."""
+        pieces: dict[int, Spelling] = {}
+        while index in links and links[index] not in pieces:
+            row = self._rows[index := links[index]]
+            length = _word_length(row.text[::way])
+            pieces[index] = row.part(0, length) if way > 0 else row.part(len(row.text) - length)
+            if length < len(row.text) or not self._fills_its_line(index, links):
+                break
+        return list(pieces.values())
+
+    def _fills_its_line(self, index: int, links: dict[int, int]) -> bool:
+        """A word that goes on to a third line fills the second."""
+        end = self._flow.view(index).end
+        neighbours = [other for other, after in links.items() if after == index] + [links.get(index, index)]
+        return bool(end[neighbours].max() - end[index] < 2 * _RAGGED)
+
+    def _seam(self, index: int, after: int, space: str, mends_words: bool) -> str:
+        ends = self._rows[index].text[-1:] + self._rows[after].text[:1]
+        return "" if all(map(is_wide, ends)) or (mends_words and (index, after) in self._broken) else space
+
+    def _join(self, chain: Sequence[int], seams: Sequence[str], has_hyphens: bool = True) -> Spelling:
+        rows = [self._rows[index] if has_hyphens else _unhyphenated(self._rows[index]) for index in chain]
+        return joined(part for pair in zip(rows, [*seams, ""], strict=True) for part in pair)
