@@ -1,6 +1,6 @@
 """What `triglyph train` gains on images that it never saw, and how long it takes. The times need two free cores.
 
-python -m benchmarks.adaptation --data ../shared/data
+python -m benchmarks.adaptation --data DIR
 """
 
 import os

@@ -1,6 +1,6 @@
 """Time `triglyph detect` with one worker and with two, and watch its memory over a long run. It needs two free cores.
 
-python -m benchmarks.batch --data ../shared/data
+python -m benchmarks.batch --data DIR
 """
 
 import subprocess

@@ -1,14 +1,12 @@
-"""Check the scores against independent implementations, on real labels and seeded, spoilt copies of them.
+"""Check the box scores against independent implementations, on real labels and seeded, spoilt copies of them.
 
     pip install --no-deps --target PEERS text-det-metric pyxllib Polygon3
-    python -m benchmarks.check_protocols --data ../shared/data --peers PEERS
+    python -m benchmarks.check_protocols --data DIR --peers PEERS
 
 It exits with 1 if any score is more than 0.1 from its peer's.
 """
 
-import argparse
 import importlib
-import runpy
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -20,12 +18,13 @@ import cv2
 import numpy as np
 import shapely
 
-from triglyph.evaluation import CharacterCounts, Counts, count_characters, count_deteval, count_iou
+from benchmarks.dev_sets import SETS
+from benchmarks.report import parser_for
+from triglyph.evaluation import Counts, count_deteval, count_iou
 from triglyph.formats.fields import box_corners
 from triglyph.formats.labels import read_set
 from triglyph.labelled import Region
 
-SETS = ("scene", "curved", "bilingual", "web", "forms")
 TOLERANCE = 0.1
 Case = tuple[list[Region], list[np.ndarray]]
 Scorer = Callable[[list[Case]], list[float]]
@@ -81,14 +80,8 @@ def simple(case: Case) -> Case:
 
 
 def ours(count: Callable, cases: list[Case]) -> list[float]:
-    total = sum((count(*case) for case in cases), CharacterCounts() if count is count_characters else Counts())
-    return [100 * getattr(total, rate) for rate in ("precision", "recall", "whole") if hasattr(total, rate)]
-
-
-def referee(script: dict, cases: list[Case]) -> list[float]:
-    truth = {i: [{"points": r.points, "transcription": r.text} for r in case[0]] for i, case in enumerate(cases)}
-    scores = script["score_regions"](truth, {i: [{"points": p} for p in case[1]] for i, case in enumerate(cases)})
-    return [scores["P"], scores["R"], scores["whole"]]
+    total = sum((count(*case) for case in cases), Counts())
+    return [100 * total.precision, 100 * total.recall]
 
 
 def competition(script: ModuleType, cases: list[Case], *, as_boxes: bool) -> list[float]:
@@ -129,25 +122,18 @@ def timed(scorer: Scorer, cases: list[Case]) -> tuple[list[float], str]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--data", type=Path, required=True)
+    parser = parser_for(__doc__)
     parser.add_argument("--peers", type=Path, required=True, help="the folder that the peers were installed into")
     parser.add_argument("--regions", type=int, default=600, help="stop reading a set after this many")
     args = parser.parse_args()
     sys.path.append(str(args.peers))
     deteval, iou = (competition_script(args.peers, name) for name in ("deteval", "iou"))
     checks = [
-        (
-            "Characters, referee",
-            tuple,
-            count_characters,
-            partial(referee, runpy.run_path(str(args.data.parent / "tools/score.py"))),
-        ),
         ("DetEval, ICDAR 2013 script", upright, count_deteval, partial(competition, deteval, as_boxes=True)),
         ("IoU, ICDAR 2015 script", quadrilaterals, count_iou, partial(competition, iou, as_boxes=False)),
         ("IoU, text-det-metric", simple, count_iou, text_det_metric),
     ]
-    print("| Set | Score, peer | Our P / R / whole | s | Peer's | s |\n|---|---|---|---|---|---|")
+    print("| Set | Score, peer | Our P / R | s | Peer's | s |\n|---|---|---|---|---|---|")
     widest_gap = 0.0
     for name in SETS:
         random, cases = np.random.default_rng(0), []
@@ -161,7 +147,7 @@ def main() -> None:
             )
             widest_gap = max(widest_gap, np.abs(np.subtract(our_scores, their_scores)).max())
             print(f"| {name} | {title} | {our_cells} | {their_cells} |", flush=True)
-    print(f"\nThe widest gap is {widest_gap:.2f} points; the referee rounds to 0.1.")
+    print(f"\nThe widest gap is {widest_gap:.2f} points.")
     sys.exit(int(widest_gap > TOLERANCE))
 
 

@@ -75,13 +75,13 @@ def working_memory(name: str) -> float:
     return max(while_locating, peak() - mask.nbytes / 1e6)
 
 
-def rival_row(data: Path, image: np.ndarray, boxes: np.ndarray, share_to_match: float) -> list[object]:
+def rival_row(model: Path, image: np.ndarray, boxes: np.ndarray, share_to_match: float) -> list[object]:
     """The smallest scale at which the rival finds as much as we do, to within a point; failing that, its best."""
     part = min(1, (RIVAL_PIXELS * 3 / image.size) ** 0.5)
     corner = image[: int(part * image.shape[0]), : int(part * image.shape[1])].copy()
     inside, trials = boxes[(boxes[:, 2] < corner.shape[1]) & (boxes[:, 3] < corner.shape[0])], []
     for scale in RIVAL_SCALES:
-        milliseconds, polygons = best_time(Rival(data, int(scale * max(corner.shape))).detect_bgr, corner)
+        milliseconds, polygons = best_time(Rival(model, int(scale * max(corner.shape))).detect_bgr, corner)
         trials.append(
             (found_once(inside, polygons) / len(inside), int(scale * max(image.shape)), milliseconds / part**2)
         )
@@ -92,14 +92,14 @@ def rival_row(data: Path, image: np.ndarray, boxes: np.ndarray, share_to_match: 
 
 
 def main() -> None:
-    data, rows = parser_for(__doc__).parse_args().data, []
+    model, rows = parser_for(__doc__, rival=True, needs_data=False).parse_args().rival, []
     with multiprocessing.get_context("spawn").Pool(1, maxtasksperchild=1) as pool:
         memory = pool.map(working_memory, PICTURES, chunksize=1)
     for (name, shape), megabytes in zip(PICTURES.items(), memory, strict=True):
         image, boxes = draw(*shape)
         (one, result), (two, _) = (best_time(Detector(threads=threads).detect, image) for threads in (1, 2))
         found = found_once(boxes, [line.polygon for line in result.lines])
-        rival = rival_row(data, image, boxes, found / len(boxes))
+        rival = rival_row(model, image, boxes, found / len(boxes))
         counts = [f"{found} of {len(boxes)}", len(result.lines)]
         rows.append([name, *counts, round(one), round(two), round(megabytes), *rival, f"{one / rival[-1]:.2f}"])
     ours = ["Lines found once, whole", "Lines given", "ms", "ms, two threads", "Working MB"]

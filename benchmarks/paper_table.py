@@ -1,6 +1,6 @@
 """The paper's Table 1 and its figure, on `strokes`: EM, MCE and MMS, in a closed and an open test.
 
-python -m benchmarks.paper_table --data ../shared/data [--update docs/experiment.md]
+python -m benchmarks.paper_table --data DIR [--update docs/experiment.md]
 """
 
 from collections.abc import Iterator, Sequence

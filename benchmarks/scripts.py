@@ -38,8 +38,8 @@ def measure(detector: Detector, rival: Rival, data: Path, recipe: Recipe) -> tup
 
 
 def main() -> None:
-    data = parser_for(__doc__).parse_args().data
-    detector, rival, rows = Detector(), Rival(data), []
+    options = parser_for(__doc__, rival=True).parse_args()
+    data, detector, rival, rows = options.data, Detector(), Rival(options.rival), []
     for script in SCRIPTS:
         ours, theirs, boxes = measure(detector, rival, data, Recipe(UNSEEN_FAMILIES, [script], SMALLEST_FONT))
         rows.append([script.title(), 100 * ours.f, 100 * theirs.f, 100 * boxes.f if boxes.labelled else "joined"])

@@ -24,8 +24,8 @@ def character_places(boxes: list[dict], shape: tuple[int, ...], count: int) -> n
 
 
 def main() -> None:
-    data = parser_for(__doc__).parse_args().data
-    folder, teacher, detector, rival = data / "dev/subtitles", open_teacher(), Detector(), Rival(data)
+    options = parser_for(__doc__, rival=True).parse_args()
+    folder, teacher, detector, rival = options.data / "dev/subtitles", open_teacher(), Detector(), Rival(options.rival)
     rows = [row.split("\t") for row in (folder / "transcripts.tsv").read_text("utf-8").splitlines()]
     whole = np.zeros(2, int)
     for name, transcript in rows:

@@ -1,6 +1,6 @@
 """Time `find_cues` against decoding alone, score it on rendered clips, and watch its memory over a long one.
 
-python -m benchmarks.video --data ../shared/data [--minutes 60]
+python -m benchmarks.video --data DIR [--minutes 60]
 """
 
 import argparse
