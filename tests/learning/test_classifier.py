@@ -4,8 +4,10 @@ import sys
 import numpy as np
 import pytest
 from sklearn.datasets import make_blobs, make_circles
+from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.estimator_checks import check_estimator
 
+from tests.doc_pages import run_page
 from triglyph.learning import MMSClassifier
 
 
@@ -32,3 +34,15 @@ def test_a_stranger_resembles_no_class_and_still_gets_probabilities():
 def test_fitting_loads_without_scikit_learn_or_scipy():
     code = "import sys, triglyph.learning.fitting; print({'sklearn', 'scipy.optimize'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def test_it_gives_scikit_learns_warning_when_the_steps_run_out():
+    with pytest.warns(ConvergenceWarning, match="2 steps"):
+        MMSClassifier(max_steps=2).fit(*make_circles(100, noise=0.1, random_state=0))
+
+
+@pytest.mark.filterwarnings("error:.*did not converge")
+def test_the_page(tmp_path):
+    accuracy, counts = run_page("docs/classifier.md", tmp_path)
+    assert float(accuracy) > 0.9
+    assert int(counts.split()[0]) == pytest.approx(59, abs=3)

@@ -1,8 +1,14 @@
+import warnings
+
 import numpy as np
 import pytest
 
+from triglyph.learning import em
 from triglyph.learning.fitting import fit_mixture
 from triglyph.stages.probability import pseudo_probability
+
+# Many of these fits are cut short, for speed.
+pytestmark = pytest.mark.filterwarnings("ignore:.*did not converge")
 
 
 def overlapping(count=1500, seed=0):
@@ -94,3 +100,25 @@ def test_one_positive_is_enough():
 def test_bad_input_is_named(change, message):
     with pytest.raises(ValueError, match=message):
         fit_mixture(**{"features": [[0, 1], [1, 0]], "is_positive": [1, 0]} | change)
+
+
+@pytest.mark.parametrize("optimizer", ["lbfgs", "steepest"])
+def test_it_warns_when_the_steps_run_out(optimizer):
+    with pytest.warns(RuntimeWarning, match="MMS did not converge in 2 steps"):
+        fit_mixture(*overlapping(300), optimizer=optimizer, iterations=2)
+
+
+def test_it_warns_when_em_runs_out_of_steps(monkeypatch):
+    monkeypatch.setattr(em, "_ITERATIONS", 1)
+    with pytest.warns(RuntimeWarning, match="EM did not converge"):
+        fit_mixture(*overlapping(300), method="em")
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{"pull": 1e-3}, {"method": "em"}, {"optimizer": "steepest", "tolerance": 0.05}, {"pull": 0, "iterations": 2}],
+)
+def test_it_is_quiet_when_it_converges_or_has_no_pull(options):
+    with warnings.catch_warnings(record=True, action="always") as given:
+        fit_mixture(*overlapping(300), **options)
+    assert not given

@@ -23,7 +23,7 @@ def test_the_step_meets_both_conditions_at_any_scale(log_curvature, rho):
 def test_optimizers_stop_at_the_gradient_norm(optimizer):
     objective = bowl(np.array([0.3, 1.0, 5.0]))
     norms = [
-        np.linalg.norm(objective(optimizer(objective, np.zeros(3), iterations=500, tolerance=tolerance))[1])
+        np.linalg.norm(objective(optimizer(objective, np.zeros(3), iterations=500, tolerance=tolerance).point)[1])
         for tolerance in (0.5, 1e-3)
     ]
     assert norms[1] <= 1e-3 < norms[0] <= 0.5

@@ -1,4 +1,4 @@
-"""Fitting: the mixture's trainers, and the samples that they and the locator learn from."""
+"""Gaussian mixtures' trainers: EM, MCE and MMS."""
 
 from typing import TYPE_CHECKING
 

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import softmax
 from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import check_random_state, compute_sample_weight
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
@@ -29,6 +30,7 @@ class MMSClassifier(ClassifierMixin, BaseEstimator):
     alpha : the L2 pull to EM's answer. It is set against the summed loss, so it fades as samples grow.
     class_weight : None, "balanced", or a dict from class to weight.
     max_steps, tol : the optimiser stops after this many steps, or at this norm of the mean loss's gradient.
+        If the steps run out first, `fit` gives scikit-learn's `ConvergenceWarning`.
     random_state : seeds EM's start.
     """
 
@@ -73,6 +75,7 @@ class MMSClassifier(ClassifierMixin, BaseEstimator):
                 pull=self.alpha / len(features),
                 iterations=self.max_steps,
                 tolerance=self.tol,
+                warning=ConvergenceWarning,
             )
             for label in classes
         ]

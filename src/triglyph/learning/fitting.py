@@ -1,5 +1,6 @@
 """Fit a pseudo-probability to labelled samples: EM on the positives, then β, then MMS or MCE on everything."""
 
+import warnings
 from dataclasses import replace
 
 import numpy as np
@@ -28,6 +29,7 @@ def fit_mixture(
     pull: float = 1e-5,
     iterations: int = 300,
     tolerance: float = 1e-5,
+    warning: type[Warning] = RuntimeWarning,
 ) -> Mixture:
     """A mixture, in the units of the (samples, features) table, whose f is high on the positives.
 
@@ -36,6 +38,8 @@ def fit_mixture(
     `beta` fixes EM's β, which MMS and MCE start from; by default it is fitted.
     `pull` is the L2 pull of the standardised parameters to their start, against the mean loss. Without one, β runs
     away and a single component takes all the weight; about 1e-3 keeps a small set from undoing `start`.
+    A fit that runs out of steps before it converges gives a `warning`, unless `pull` is 0: the loss may then have no
+    minimum, and the number of steps is part of the method.
     """
     if method not in METHODS or optimizer not in OPTIMIZERS:
         raise ValueError(f"choose a method of {METHODS} and an optimizer of {tuple(OPTIMIZERS)}")
@@ -51,7 +55,10 @@ def fit_mixture(
     standard = (features - centre) / scale
     mixture = None if start is None else _change_units(start, -centre / scale, 1 / scale)
     if mixture is None or method == "em":
-        mixture = fit_em(standard[is_positive], weights[is_positive], components=components, seed=seed, start=mixture)
+        likeliest = fit_em(standard[is_positive], weights[is_positive], components=components, seed=seed, start=mixture)
+        mixture = likeliest.mixture
+        if method == "em" and not likeliest.converged:  # for the other methods it is only a start
+            warnings.warn("EM did not converge; try fewer components", warning, stacklevel=2)
     loss = mce_loss if method == "mce" else mms_loss
     if beta is None:
         mixture = fit_beta(mixture, standard, is_positive, weights, loss)
@@ -60,7 +67,10 @@ def fit_mixture(
     if method != "em":
         objective = make_objective(loss, powers_of(standard), is_positive, weights, mixture, pull)
         best = OPTIMIZERS[optimizer](objective, pack(mixture), iterations=iterations, tolerance=tolerance)
-        mixture = unpack(best, len(mixture.means))
+        if pull and not best.converged:
+            advice = "allow more, or strengthen the L2 pull"
+            warnings.warn(f"{method.upper()} did not converge in {iterations} steps; {advice}", warning, stacklevel=2)
+        mixture = unpack(best.point, len(mixture.means))
     return _change_units(mixture, centre, scale)
 
 

@@ -1,11 +1,19 @@
 """Two ways down an objective: the paper's steepest descent, and L-BFGS."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from triglyph.errors import import_extra
 from triglyph.learning.objectives import Objective
 
 _MOST_TRIALS = 60  # halving a step this often exhausts a float's digits
+_OUT_OF_STEPS = 1  # SciPy's status
+
+
+class Descent(NamedTuple):
+    point: np.ndarray
+    converged: bool  # false if the steps ran out first
 
 
 def armijo_goldstein_step(
@@ -28,22 +36,21 @@ def armijo_goldstein_step(
     return too_short
 
 
-def steepest_descent(objective: Objective, start: np.ndarray, *, iterations: int, tolerance: float) -> np.ndarray:
-    """Equation 6, repeated until the gradient's norm is at most `tolerance`."""
+def steepest_descent(objective: Objective, start: np.ndarray, *, iterations: int, tolerance: float) -> Descent:
+    """Equation 6, repeated until the gradient's norm is at most `tolerance` or no step gains anything."""
     point = start
     for _ in range(iterations):
         value, gradient = objective(point)
-        if np.linalg.norm(gradient) <= tolerance:
-            break
-        step = armijo_goldstein_step(objective, point, value, gradient)
+        step = armijo_goldstein_step(objective, point, value, gradient) if np.linalg.norm(gradient) > tolerance else 0
         if step == 0:
-            break
+            return Descent(point, True)
         point = point - step * gradient
-    return point
+    return Descent(point, bool(np.linalg.norm(objective(point)[1]) <= tolerance))
 
 
-def lbfgs(objective: Objective, start: np.ndarray, *, iterations: int, tolerance: float) -> np.ndarray:
+def lbfgs(objective: Objective, start: np.ndarray, *, iterations: int, tolerance: float) -> Descent:
     """SciPy's L-BFGS. It tests the gradient's largest entry, so the bound is scaled to mean the same norm."""
     options = {"maxiter": iterations, "gtol": tolerance / np.sqrt(len(start)), "maxcor": 20}
     minimize = import_extra("scipy.optimize", "train").minimize
-    return minimize(objective, start, jac=True, method="L-BFGS-B", options=options).x
+    result = minimize(objective, start, jac=True, method="L-BFGS-B", options=options)
+    return Descent(result.x, result.status != _OUT_OF_STEPS)
