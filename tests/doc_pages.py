@@ -20,15 +20,19 @@ from markdown_it import MarkdownIt
 ROOT = Path(__file__).parents[1]
 
 
-def blocks(page):
-    """The language, code and first line of each example. `page` is relative to the project's folder."""
+def fences(page):
+    """The language, code and first line of each block not marked as not run. `page` is relative to the project."""
     tokens = MarkdownIt().parse((ROOT / page).read_text("utf-8"))
     return [
         (token.info, token.content, token.map[0] + 2)
         for before, token in zip([None, *tokens], tokens, strict=False)
-        if token.type == "fence" and token.info in ("sh", "python")
-        if not (before and before.content.startswith("<!-- not run"))
+        if token.type == "fence" and not (before and before.content.startswith("<!-- not run"))
     ]
+
+
+def blocks(page):
+    """The fences that are examples."""
+    return [fence for fence in fences(page) if fence[0] in ("sh", "python")]
 
 
 def run_page(page, folder):
