@@ -9,7 +9,7 @@ import shapely
 from PIL import Image
 
 import triglyph
-from tests.typesetting import holders, iou, page, write
+from tests.lettering import holders, iou, page, write
 
 PICTURES = Path(__file__).parent / "pictures"
 

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import triglyph
-from tests.typesetting import page, write
+from tests.lettering import page, write
 from triglyph import Detector, ModelError, load_model
 
 SHIPPED = Path(triglyph.__file__).parent / "models"

@@ -7,7 +7,7 @@ import pytest
 
 import triglyph
 from tests.doc_pages import ROOT
-from tests.typesetting import iou, write_signs
+from tests.lettering import iou, write_signs
 from triglyph import Detector, load_model
 from triglyph.adaptation import presets
 from triglyph.formats.results import read_results

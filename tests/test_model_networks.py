@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import triglyph
-from tests.typesetting import holders, iou, page, write, write_signs
+from tests.lettering import holders, iou, page, write, write_signs
 from triglyph import Detector, load_model
 from triglyph.adaptation import presets
 from triglyph.adaptation.export import read_weights, to_onnx

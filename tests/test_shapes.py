@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import triglyph
-from tests.typesetting import holders, iou, page, write
+from tests.lettering import holders, iou, page, write
 
 
 @pytest.mark.parametrize("size", [14, 32, 90, 300])

@@ -12,7 +12,7 @@ import triglyph
 from benchmarks import displays
 from benchmarks.adaptation import f_score
 from tests.doc_pages import run_page
-from tests.typesetting import write_signs
+from tests.lettering import write_signs
 from triglyph.adaptation import presets, run, scorers
 from triglyph.cli.app import build_app
 from triglyph.evaluation import CharacterCounts

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 import pytest
 
-from tests.typesetting import page, write
+from tests.lettering import page, write
 from training import default, inspector, locator, sources
 from training.designs import INSPECTOR, LOCATOR
 from training.synthetic.scenes import write_set
