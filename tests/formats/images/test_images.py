@@ -3,12 +3,13 @@ import struct
 import sys
 import zlib
 
+import cv2
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
-from PIL import Image
+from PIL import Image, PngImagePlugin
 
 from tests.formats.images.pictures import (
     COLOURED,
@@ -27,8 +28,8 @@ from tests.formats.images.pictures import (
     with_bits,
 )
 from triglyph.errors import ImageError, MissingExtraError
-from triglyph.formats.images import numbered_pages, rasters, read_image, read_pages
-from triglyph.formats.images.documents import open_document
+from triglyph.formats.images import limits, numbered_pages, rasters, read_image, read_page, read_pages
+from triglyph.formats.images.documents import decoding, open_document
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning:PIL")
 
@@ -69,7 +70,7 @@ def test_orientation_is_applied_once(kind, orientation):
     assert difference(read_image(file), shown) < 3
     assert difference(read_image(Image.open(io.BytesIO(file))), shown) < 3
     with open_document(file) as document:
-        assert difference(read_image(document.page(0)), shown) < 3
+        assert difference(document.sheet(0, flatten=False).samples[..., :3], shown) < 3
 
 
 def test_a_turned_12_bit_colour_tiff_is_turned_once():
@@ -88,13 +89,15 @@ def test_damaged_metadata_does_not_cost_the_image(kind):
 
 
 @pytest.mark.parametrize("orientation", [1, 3, 6])
-@pytest.mark.parametrize(("kind", "mode"), [("PNG", "RGBA"), ("JPEG", "RGB"), ("TIFF", "CMYK"), ("BMP", "RGB")])
-def test_decoding_in_place_changes_nothing(monkeypatch, kind, mode, orientation):
+@pytest.mark.parametrize(("kind", "mode"), [("PNG", "RGBA"), ("PNG", "RGB"), ("JPEG", "RGB"), ("JPEG", "CMYK")])
+def test_a_large_image_is_decoded_as_a_small_one(monkeypatch, kind, mode, orientation):
     picture = Image.fromarray(np.tile(np.dstack([COLOURED, GREY]), (3, 3, 1))).convert(mode)
-    file = saved(picture, kind, exif=exif(orientation))
+    file = saved(picture, kind, exif=exif(orientation) if orientation > 1 else b"")
     expected = read_image(file)
     monkeypatch.setattr(rasters, "LARGE_PIXELS", 1)
     assert np.array_equal(read_image(file), expected)
+    with pytest.raises(ImageError, match="cut short"):
+        read_image(file[: len(file) // 2])
 
 
 @pytest.mark.parametrize("form", TRANSPARENT_FORMS)
@@ -122,6 +125,10 @@ def test_every_page_is_read_and_numbered(kind):
     assert [page.pixels.mean() for page in pages] == pytest.approx([20, 120, 220], abs=8)
     with pytest.raises(ImageError, match="3 pages"):
         read_image(file)
+    assert np.array_equal(read_page(file, 2), pages[1].pixels)
+    for number in (0, 4):
+        with pytest.raises(ImageError, match=f"no page {number}"):
+            read_page(file, number)
 
 
 def test_a_pil_image_keeps_its_frame():
@@ -176,13 +183,13 @@ def test_the_pixel_limit_is_applied_to_the_header(side):
 
 
 def test_pillows_own_limit_is_lifted_and_put_back(monkeypatch):
-    file = saved(RGB, "TIFF")
+    file = saved(RGB, "PNG")
     monkeypatch.setattr(Image, "MAX_IMAGE_PIXELS", 100)
     assert np.array_equal(read_image(file), RGB)
     assert Image.MAX_IMAGE_PIXELS == 100
 
 
-@pytest.mark.parametrize(("form", "module"), [("pdf", "pypdfium2"), ("heic", "pillow_heif")])
+@pytest.mark.parametrize(("form", "module"), [("pdf", "pypdfium2"), ("pdf", "pikepdf"), ("heic", "pillow_heif")])
 def test_a_missing_extra_is_named(monkeypatch, form, module):
     file = LOSSY_FORMS[form]()
     monkeypatch.setitem(sys.modules, module, None)
@@ -214,3 +221,35 @@ def test_brighter_samples_are_never_darker(samples):
     levels = read_image(samples)[..., 0]
     known = ~np.isnan(samples)
     assert (np.diff(levels[known][np.argsort(samples[known])].astype(int)) >= 0).all()
+
+
+@pytest.mark.parametrize("kind", [np.int8, np.int16, np.float16])
+def test_narrow_types_do_not_overflow(kind):
+    assert read_image(np.array([[-1, 49, 127]], kind))[0, :, 0].tolist() == [0, 49, 127]
+
+
+def with_large_xmp():
+    text = PngImagePlugin.PngInfo()
+    text.add_itxt("XML:com.adobe.xmp", '<x tiff:Orientation="3">' + "<li/>" * 10**6, zip=True)
+    return saved(STORED[3](RGB), "PNG", pnginfo=text)
+
+
+def test_a_png_with_large_metadata_opens_and_pillows_limit_is_put_back():
+    before = PngImagePlugin.MAX_TEXT_CHUNK
+    assert np.array_equal(read_image(with_large_xmp()), RGB)
+    assert before == PngImagePlugin.MAX_TEXT_CHUNK < 10**7
+
+
+def test_metadata_past_the_limit_is_not_called_damage(monkeypatch):
+    monkeypatch.setitem(limits._SETTINGS, (PngImagePlugin, "MAX_TEXT_CHUNK"), 1000)
+    with pytest.raises(ImageError, match="metadata is past the limit"):
+        read_image(with_large_xmp())
+
+
+@pytest.mark.parametrize(
+    "run_out",
+    [lambda: np.empty(2**60, np.uint8), lambda: cv2.copyMakeBorder(RGB, 0, 2**29, 0, 2**29, cv2.BORDER_CONSTANT)],
+)
+def test_running_out_of_memory_is_not_called_damage(run_out):
+    with pytest.raises(MemoryError), decoding():
+        run_out()

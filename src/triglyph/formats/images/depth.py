@@ -9,19 +9,25 @@ def to_bytes(samples: np.ndarray) -> np.ndarray:
     """The samples as uint8, in the same shape."""
     if samples.dtype == np.uint8:
         return samples
-    if samples.dtype.kind not in "buif":
+    if samples.dtype == bool:
+        return np.multiply(samples, np.uint8(255))
+    if samples.dtype.kind not in "uif":
         raise ImageError(f"an array of {samples.dtype} is not an image")
     low, high = _finite_range(samples)
     scaled = np.empty(samples.shape, np.uint8)
     if samples.dtype.kind in "ui" and low >= 0 and high > 1:
-        bits = max(8, 2 * -(-int(high).bit_length() // 2))  # sensors give 10, 12, 14 or 16
-        return np.right_shift(samples, bits - 8, out=scaled, casting="unsafe")
+        return np.right_shift(samples, bits_used(high) - 8, out=scaled, casting="unsafe")
     black, white = _black_and_white(low, high)
     rows = max(1, 2**20 // samples[0].size)
     for top in range(0, len(samples), rows):
-        levels = (samples[top : top + rows].clip(black, white).astype(np.float64) - black) * (255 / (white - black))
+        levels = (samples[top : top + rows].astype(np.float64).clip(black, white) - black) * (255 / (white - black))
         scaled[top : top + rows] = np.nan_to_num(levels, copy=False).round()
     return scaled
+
+
+def bits_used(highest: float) -> int:
+    """The depth that whole numbers up to `highest` are taken to have. Sensors give 8, 10, 12, 14 or 16 bits."""
+    return max(8, 2 * -(-int(highest).bit_length() // 2))
 
 
 def _finite_range(samples: np.ndarray) -> tuple[float, float]:

@@ -1,88 +1,98 @@
-"""Open a file as pages: PIL images, turned as they are displayed but still in their own mode and depth."""
+"""The one page reader. It picks a decoder by the source's content, and names the file and the page in errors."""
 
 import io
 import os
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
-from typing import BinaryIO, Protocol
+from typing import BinaryIO
 
 import numpy as np
 from PIL import Image, UnidentifiedImageError
 
-from triglyph.errors import ImageError, TriglyphError, import_extra
-from triglyph.formats.images.limits import PAST_THE_LIMIT, own_pixel_limit
-from triglyph.formats.images.rasters import PillowDocument
-
-FileSource = str | os.PathLike[str] | bytes | bytearray | memoryview
+from triglyph.errors import ImageError, import_extra
+from triglyph.formats.images.failures import decoding
+from triglyph.formats.images.in_memory import ArrayDecoder, BorrowedImageDecoder
+from triglyph.formats.images.rasters import RasterDecoder
+from triglyph.formats.images.sheets import Decoder, Sheet
+from triglyph.formats.images.sources import FileSource, ImageSource
 
 # Named so that no file reaches Pillow's other plugins, one of which runs Ghostscript. The first five load fastest.
-_PILLOW_FORMATS = ("JPEG", "PNG", "GIF", "BMP", "PPM", "WEBP", "TIFF", "AVIF", "JPEG2000")
+_PILLOW_FORMATS = ("JPEG", "PNG", "GIF", "BMP", "PPM", "WEBP", "AVIF", "JPEG2000")
 _TIFF_HEADERS = (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
 _HEIF_BRANDS = (b"heic", b"heix", b"heim", b"heis", b"hevc", b"hevx", b"hevm", b"hevs", b"mif1", b"msf1")
 
 
-class Document(Protocol):
-    format: str  # Pillow's name for it, or "PDF"
+class Document:
+    """An open source. Ask for each page once, in any order; an animation's come fastest in their own."""
 
-    def __len__(self) -> int: ...
+    def __init__(self, decoder: Decoder, source: ImageSource) -> None:
+        self.format = decoder.format
+        self._decoder = decoder
+        self._source = source
 
-    def page(self, index: int) -> Image.Image:
-        """Decode a page, counting from 0. The image may be reused by the next call: copy it to keep or change it."""
+    def __len__(self) -> int:
+        return len(self._decoder)
 
-    def pixels(self, index: int) -> np.ndarray:
-        """A page flattened to RGB, in place of a call to `page`. Each page may be asked for once."""
+    def sheet(self, index: int, *, flatten: bool = True) -> Sheet:
+        """A page, counting from 0. `flatten` drops transparency, depth and the colour profile."""
+        try:
+            with decoding():
+                return self._decoder.decode(index).sheet(flat=flatten)
+        except ImageError as error:
+            raise self.error(f"page {index + 1}: {error}" if len(self) > 1 else str(error)) from error
 
-    def close(self) -> None: ...
+    def error(self, cause: str) -> ImageError:
+        return _error_in(self._source, cause)
 
 
 @contextmanager
-def open_document(source: FileSource) -> Iterator[Document]:
-    """Open a path or a file's bytes by its content. Use `decoding` around calls to `page` for clear errors."""
+def open_document(source: ImageSource, *, current_frame_only: bool = False) -> Iterator[Document]:
+    """With `current_frame_only`, a PIL image is one page, whatever other frames it has."""
     with ExitStack() as stack:
-        with decoding():
-            if isinstance(source, str | os.PathLike):
-                file: BinaryIO = stack.enter_context(Path(source).open("rb"))
-            else:
-                file = io.BytesIO(source)
-            document = stack.enter_context(closing(_identify(file if file.seekable() else io.BytesIO(file.read()))))
-        yield document
+        try:
+            with decoding():
+                decoder: Decoder
+                if isinstance(source, np.ndarray):
+                    decoder = ArrayDecoder(source)
+                elif isinstance(source, Image.Image):
+                    decoder = BorrowedImageDecoder(source, current_frame_only)
+                else:
+                    file = stack.enter_context(_open_file(source))
+                    decoder = _decoder_for(file if file.seekable() else io.BytesIO(file.read()))
+        except ImageError as error:
+            raise _error_in(source, str(error)) from error
+        yield Document(stack.enter_context(closing(decoder)), source)
 
 
-@contextmanager
-def decoding() -> Iterator[None]:
-    """Apply the pixel limit, and turn whatever a decoder raises into an `ImageError`."""
-    try:
-        with own_pixel_limit:
-            yield
-    except (TriglyphError, MemoryError):
-        raise
-    except Image.DecompressionBombError as error:
-        raise ImageError(f"the image is {PAST_THE_LIMIT}") from error
-    except UnidentifiedImageError as error:
-        raise ImageError("not an image of a known kind, or its header is damaged") from error
-    except Exception as error:  # on damaged data, decoders raise anything from SyntaxError to KeyError
-        if isinstance(error, OSError) and error.filename:
-            raise ImageError(error.strerror) from error
-        raise ImageError(f"damaged or cut short ({' '.join(str(error).split()) or type(error).__name__})") from error
+def _error_in(source: ImageSource, cause: str) -> ImageError:
+    return ImageError(f"{os.fspath(source)}: {cause}" if isinstance(source, str | os.PathLike) else cause)
 
 
-def _identify(file: BinaryIO) -> Document:
+def _open_file(source: FileSource) -> BinaryIO:
+    if isinstance(source, str | os.PathLike):
+        return Path(source).open("rb")
+    if isinstance(source, bytes | bytearray | memoryview):
+        return io.BytesIO(source)
+    raise ImageError(f"expected a path, a file's bytes, a PIL image or an array, not {type(source).__name__}")
+
+
+def _decoder_for(file: BinaryIO) -> Decoder:
     header = file.read(1024)
     file.seek(0)
     if not header:
         raise ImageError("the file is empty")
+    if header[:4] in _TIFF_HEADERS:
+        from triglyph.formats.images.tiff import TiffDecoder
+
+        return TiffDecoder(file)
     if header[4:8] == b"ftyp" and header[8:12] in _HEIF_BRANDS and b"avif" not in header[:64]:
-        return PillowDocument(import_extra("pillow_heif", "heic").HeifImageFile(file), file)
+        return RasterDecoder(import_extra("pillow_heif", "heic").HeifImageFile(file), file)
     try:
-        return PillowDocument(Image.open(file, formats=_PILLOW_FORMATS), file)
+        return RasterDecoder(Image.open(file, formats=_PILLOW_FORMATS), file)
     except UnidentifiedImageError:
-        if b"%PDF-" in header:
-            from triglyph.formats.images.pdf import PdfDocument
+        if b"%PDF-" not in header:
+            raise
+    from triglyph.formats.images.pdf import PdfDecoder
 
-            return PdfDocument(file)
-        if header[:4] in _TIFF_HEADERS:
-            from triglyph.formats.images.deep import DeepTiffDocument
-
-            return DeepTiffDocument(file)
-        raise
+    return PdfDecoder(file)

@@ -15,9 +15,10 @@ def quiet_decoders() -> Iterator[None]:
     with ExitStack() as stack:
         stack.enter_context(warnings.catch_warnings())
         warnings.filterwarnings("ignore", module="PIL")
-        logger, handler = logging.getLogger("PIL"), logging.NullHandler()
-        logger.addHandler(handler)
-        stack.callback(logger.removeHandler, handler)
+        handler = logging.NullHandler()
+        for logger in map(logging.getLogger, ("PIL", "tifffile", "imagecodecs", "pikepdf")):
+            logger.addHandler(handler)
+            stack.callback(logger.removeHandler, handler)
         if sys.__stderr__ and sys.stderr is sys.__stderr__:  # libtiff and libpng write straight to its descriptor
             stderr = stack.enter_context(os.fdopen(os.dup(2), "w", 1, sys.__stderr__.encoding, "backslashreplace"))
             stack.enter_context(redirect_stderr(stderr))

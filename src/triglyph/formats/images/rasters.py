@@ -1,93 +1,87 @@
-"""The pages of the files that Pillow decodes."""
+"""Decode the files that Pillow opens: all but TIFF and PDF."""
 
 from typing import BinaryIO
 
 import numpy as np
-from PIL import ExifTags, Image
+from PIL import Image
 
+from triglyph.formats.images.frames import described, has_hidden_image, load_frame, page_frames
+from triglyph.formats.images.kinds import LONGEST_SIDES
 from triglyph.formats.images.limits import check_size
-from triglyph.formats.images.orientation import as_displayed, load, orientation, turn_pixels
-from triglyph.formats.images.pixels import flatten_array, flatten_image
+from triglyph.formats.images.orientation import orientation
+from triglyph.formats.images.sheets import StoredPage
 
-LARGE_PIXELS = 16_000_000
-_THUMBNAIL_OR_MASK = 0b101  # bits of a TIFF directory's NewSubfileType
+LARGE_PIXELS = 16_000_000  # from here on, Pillow's own copy of four bytes a pixel is worth avoiding
+_PNG_DEPTH_AT = 24  # the offset of the bits a sample, in the header chunk
 _DARK = 64  # the high byte of data of 14 bits or fewer stays below this
+_STATING_ORIENTATION = (b"eXIf", b"Raw profile type exif", b"XML:com.adobe.xmp")
+_END_OF_JPEG = b"\xff\xd9"
 
 
-class PillowDocument:
+class RasterDecoder:
     def __init__(self, image: Image.Image, file: BinaryIO) -> None:
         check_size(*image.size)
-        self.image = image
         self.format = image.format or ""
-        self.frames = page_frames(image)
-        self._file = file
+        self._image, self._file = image, file
+        self._frames = page_frames(image)
+        self._has_hidden_image = has_hidden_image(image)
+        is_colour_png = self.format == "PNG" and image.mode in ("RGB", "RGBA")
+        self._has_16_bit_colour = is_colour_png and self._content(_PNG_DEPTH_AT + 1)[-1] == 16
 
     def __len__(self) -> int:
-        return len(self.frames)
+        return len(self._frames)
 
-    def page(self, index: int) -> Image.Image:
-        self.image.seek(self.frames[index])
-        return as_displayed(self.image)
-
-    def pixels(self, index: int) -> np.ndarray:
-        self.image.seek(self.frames[index])
-        check_size(*self.image.size)
-        if self._has_16_bit_colour():
-            return self._deep_pixels(index)
-        if self.image.width * self.image.height >= LARGE_PIXELS and self._can_decode_into_an_array():
-            return self._pixels_without_a_copy()
-        return frame_pixels(self.image)
+    def decode(self, index: int) -> StoredPage:
+        image, frame = self._image, self._frames[index]
+        if self._has_hidden_image and not 0 < image.tell() <= frame:
+            image.seek(0)
+            image.paste(0, (0, 0, *image.size))  # or Pillow draws the animation over it
+        image.seek(frame)
+        if (page := self._large_page()) is not None:
+            return page
+        page = load_frame(image)
+        if self._has_16_bit_colour and np.max(image.getextrema()[:3]) < _DARK:
+            return page._replace(picture=self._deep_samples(index))
+        return page
 
     def close(self) -> None:
-        self.image.close()
+        self._image.close()
 
-    def _has_16_bit_colour(self) -> bool:
-        is_colour = self.format in ("PNG", "TIFF") and self.image.mode in ("RGB", "RGBA")
-        return is_colour and any(";16" in str(tile.args) for tile in getattr(self.image, "tile", ())[:1])
+    def _content(self, length: int = -1) -> bytes:
+        position = self._file.tell()
+        self._file.seek(0)
+        content = self._file.read(length)
+        self._file.seek(position)
+        return content
 
-    def _deep_pixels(self, index: int) -> np.ndarray:
+    def _deep_samples(self, index: int) -> np.ndarray:
         """Pillow keeps each sample's high byte, which leaves little of 12-bit data and nothing of 8-bit."""
-        from triglyph.formats.images.deep import decode_samples
+        import cv2
 
-        turn = load(self.image)
-        if any(np.asarray(self.image.getchannel(band)).max() >= _DARK for band in "RGB"):
-            return frame_pixels(self.image)
-        return turn_pixels(flatten_array(decode_samples(self._file, self.frames[index])), turn)
+        content = np.frombuffer(self._content(), np.uint8)
+        _, (samples,) = cv2.imdecodemulti(content, cv2.IMREAD_UNCHANGED, None, (index, index + 1))
+        samples[:, :, [0, 2]] = samples[:, :, [2, 0]]
+        return samples
 
-    def _can_decode_into_an_array(self) -> bool:
-        is_plain = self.format in ("JPEG", "MPO", "PNG", "BMP", "PPM") or (
-            self.format == "TIFF" and orientation(self.image) == 1
-        )
-        return is_plain and len(self) == 1 and self.image.mode in ("RGB", "RGBA", "CMYK")
+    def _large_page(self) -> StoredPage | None:
+        """A large RGB JPEG or PNG, decoded straight into an array: a peak of three bytes a pixel, not seven."""
+        image = self._image
+        if image.width * image.height < LARGE_PIXELS or image.mode != "RGB" or image.has_transparency_data:
+            return None
+        import imagecodecs
 
-    def _pixels_without_a_copy(self) -> np.ndarray:
-        """Pillow stores four bytes a pixel. Lend it the memory and pack that to three: a peak of four, not seven."""
-        width, height = self.image.size
-        memory = np.zeros(height * width * 4, np.uint8)
-        self.image.im = Image.core.map_buffer(memory, (width, height), "raw", 0, (self.image.mode, 0, 1))
-        turn = load(self.image)
-        flatten_image(self.image, out=memory[: height * width * 3].reshape(height, width, 3))
-        self.image.close()  # the last user of the memory, which may now shrink
-        memory.resize((height, width, 3), refcheck=False)
-        return turn_pixels(memory, turn)
-
-
-def frame_pixels(image: Image.Image) -> np.ndarray:
-    """The current frame as displayed, in RGB."""
-    turn = load(image)
-    return turn_pixels(flatten_image(image), turn)
-
-
-def page_frames(image: Image.Image) -> list[int]:
-    """The frames that a viewer shows as pages."""
-    if image.format == "MPO":  # a camera's JPEG: the other frames are previews, depth maps or the other eye's view
-        return [0]
-    frames = list(range(getattr(image, "n_frames", 1)))
-    if image.format == "TIFF" and len(frames) > 1:
-        return [frame for frame in frames if not _subfile_type(image, frame) & _THUMBNAIL_OR_MASK] or frames
-    return frames
-
-
-def _subfile_type(image: Image.Image, frame: int) -> int:
-    image.seek(frame)
-    return int(image.getexif().get(ExifTags.Base.NewSubfileType, 0))
+        if self.format in ("JPEG", "MPO"):
+            content = self._content()
+            if content.endswith(_END_OF_JPEG):  # of a file cut short, this decoder would make up the rest
+                pixels = imagecodecs.jpeg8_decode(content, outcolorspace="RGB")
+                return described(image, orientation(image))._replace(picture=pixels)
+        elif (
+            self.format == "PNG"
+            and len(self) == 1
+            and not self._has_hidden_image
+            and max(image.size) <= LONGEST_SIDES["PNG"]
+        ):
+            content = self._content()
+            if not any(name in content for name in _STATING_ORIENTATION):  # Pillow decodes the pixels to look for it
+                return described(image, 1)._replace(picture=imagecodecs.png_decode(content))
+        return None
