@@ -1,7 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
+LOWEST := build/lowest
 
-.PHONY: demo test lint training-setup test-recipes
+.PHONY: demo test test-lowest lint training-setup test-recipes
 
 .venv/ready: pyproject.toml requirements.txt
 	$(PYTHON) -m venv .venv
@@ -15,6 +16,17 @@ demo: .venv/ready
 
 test: .venv/ready
 	$(BIN)/pytest -q
+
+$(LOWEST)/ready: pyproject.toml tests/lowest_versions.py
+	$(PYTHON) -m venv $(LOWEST)
+	$(LOWEST)/bin/python tests/lowest_versions.py > $(LOWEST)/requirements.txt
+	$(LOWEST)/bin/pip install --quiet --no-compile --requirement $(LOWEST)/requirements.txt
+	$(LOWEST)/bin/pip install --quiet --no-deps --editable .
+	touch $@
+
+# The tests, with every dependency at its lower bound. Numba's cache is kept apart from that of the other versions.
+test-lowest: $(LOWEST)/ready
+	NUMBA_CACHE_DIR=$(abspath $(LOWEST))/numba $(LOWEST)/bin/pytest -q $(TESTS)
 
 lint: .venv/ready
 	$(BIN)/ruff check .
