@@ -8,7 +8,7 @@ import numpy as np
 
 from triglyph.errors import ModelError
 from triglyph.geometry.bands import Bands
-from triglyph.layout.order import reading_order
+from triglyph.layout.order import in_blocks
 from triglyph.model import Model
 from triglyph.result import Line, Result
 from triglyph.stages.components import Components, no_components
@@ -97,7 +97,7 @@ class Pipeline:
             found, accepted = self.decide(trace, threshold)
             paint(mask, trace.candidates.components, accepted)
             lines += found
-        return Result(reading_order(lines), mask, page, image)
+        return Result(in_blocks(lines), mask, page, image)
 
     def has_text(self, image: np.ndarray, threshold: float, mapper: Mapper = map) -> bool:
         return any(self.decide(trace, threshold)[0] for trace in self.traces(image, mapper))

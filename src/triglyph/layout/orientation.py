@@ -1,0 +1,31 @@
+"""Which way up a page is, from the lines that were read on it."""
+
+import cmath
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+from triglyph.layout.order import in_blocks
+from triglyph.layout.tiles import axis_of
+from triglyph.result import Line, Result, is_unspaced
+
+
+def lay_out(result: Result) -> Result:
+    """The result with its blocks and order found afresh, as if the page were upright, and with its orientation.
+
+    The polygon of a line that has a text must start where that text does, as `Recognizer.read` leaves it.
+    """
+    orientation = orientation_of(result.lines)
+    return replace(result, lines=in_blocks(result.lines, orientation), orientation=orientation)
+
+
+def orientation_of(lines: Sequence[Line]) -> int | None:
+    """Degrees clockwise from upright. Each letter has a vote; with none, None."""
+    spaced, unspaced = [0] * 4, [0] * 4
+    for line in lines:
+        if line.text:
+            quarter = round(cmath.phase(axis_of(0, line).run) / (math.pi / 2)) % 4
+            (unspaced if any(map(is_unspaced, line.text)) else spaced)[quarter] += len(line.text)
+    # Chinese or Japanese that runs down is taken for columns: rows on their side have the same shape and order.
+    votes = [spaced[0] + unspaced[0] + unspaced[1], spaced[1], spaced[2] + unspaced[2], spaced[3] + unspaced[3]]
+    return 90 * votes.index(max(votes)) if any(votes) else None
