@@ -10,6 +10,7 @@ import numpy as np
 from triglyph.crops import crop_line
 from triglyph.errors import OptionError
 from triglyph.formats.images import ImageSource, read_image
+from triglyph.layout.orientation import lay_out
 from triglyph.reading import turning
 from triglyph.reading.letters import Attempt, Letter, spell
 from triglyph.reading.network import PaddleReader, bundled_model
@@ -53,7 +54,7 @@ class Recognizer:
             line = turning.turned(found) if is_turned else found
             line = replace(line, text=None, word_texts=(), confidence=attempt.confidence)
             lines.append(with_words(line, attempt.letters) if attempt.confidence >= LEAST_CONFIDENCE else line)
-        return replace(result, lines=turning.in_reading_order(lines, were_turned))
+        return lay_out(replace(result, lines=tuple(lines)))
 
     def read_line(self, image: ImageSource, line: Shape | np.ndarray) -> Reading:
         """Read a line, a word or a polygon of their kind. Its letters' places are along that polygon."""
