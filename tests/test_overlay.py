@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from triglyph.formats.images import read_image
-from triglyph.overlay import LINE_COLOUR, STROKE_COLOUR, WORD_COLOUR, draw_overlay, overlay_png
-from triglyph.result import Line, Result
+from triglyph.overlay import BLOCK_COLOUR, LINE_COLOUR, STROKE_COLOUR, WORD_COLOUR, draw_overlay, overlay_png
+from triglyph.result import Line, Membership, Result
 
 
 def box(left, top, right, bottom):
@@ -22,3 +22,10 @@ def test_strokes_lines_and_words_have_their_colours(image):
     assert overlay[2, 2].max() < 128
     assert image is None or (image == 200).all()
     assert np.array_equal(read_image(overlay_png(result)), overlay)
+
+
+def test_a_block_of_several_lines_is_outlined():
+    outlines = box(10, 10, 90, 25), box(10, 35, 40, 50)
+    lines = tuple(Line(it, 0.9, it[None], (it,), (0,), membership=Membership(0)) for it in outlines)
+    overlay = draw_overlay(Result(lines, np.zeros((60, 100), bool)))
+    assert overlay[50, 70].tolist() == pytest.approx(BLOCK_COLOUR, abs=40)

@@ -14,7 +14,7 @@ import orjson
 from triglyph.formats import rle
 from triglyph.formats.fields import blame, reading, to_json, to_points
 from triglyph.formats.images.limits import check_size
-from triglyph.result import Line, Result
+from triglyph.result import Line, Membership, Result
 
 VERSION = 1
 SCHEMA_PATH = Path(__file__).with_name("result.schema.json")
@@ -37,6 +37,8 @@ def _line_fields(line: Line) -> dict:
     if line.text is not None or line.confidence is not None:
         confidence = None if line.confidence is None else round(float(line.confidence), 4)
         fields |= {"text": _string(line.text), "confidence": confidence}
+    if line.membership and line.membership.runs_on:
+        fields["runs_on"] = True
     places = zip(line.word_polygons, spans, strict=True)
     words: list[dict] = [{"polygon": _hundredths(p), "characters": characters[a:b]} for p, (a, b) in places]
     for word, text in zip(words, line.word_texts, strict=False):
@@ -44,10 +46,21 @@ def _line_fields(line: Line) -> dict:
     return fields | {"words": words}
 
 
+def _layout_fields(result: Result) -> dict:
+    fields: dict = {} if result.orientation is None else {"orientation": result.orientation}
+    if any(line.membership for line in result.lines):
+        fields["blocks"], numbers = [], iter(range(len(result.lines)))
+        for block in result.blocks:
+            own = {"polygon": _hundredths(block.polygon), "lines": [next(numbers) for _ in block.lines]}
+            own |= {} if block.row is None else {"row": block.row}
+            fields["blocks"].append(own | ({"text": _string(text)} if (text := block.text) else {}))
+    return fields
+
+
 def record(result: Result, name: str) -> str:
     image = {"source": _string(name), "page": result.page, "width": result.width, "height": result.height}
     lines = [_line_fields(line) for line in result.lines]
-    fields = {"version": VERSION, **image, "lines": lines, "mask": rle.encode(result.mask)}
+    fields = {"version": VERSION, **image, "lines": lines, **_layout_fields(result), "mask": rle.encode(result.mask)}
     return orjson.dumps(fields, option=orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_APPEND_NEWLINE).decode()
 
 
@@ -64,7 +77,7 @@ def _share(value: float) -> float:
     return share
 
 
-def _line(fields: dict) -> Line:
+def _line(fields: dict, membership: Membership | None) -> Line:
     words, text, confidence = fields["words"], fields.get("text"), fields.get("confidence")
     characters = [character for word in words for character in word["characters"]]
     polygons = np.array(characters, np.float32).reshape(len(characters), 4, 2)
@@ -80,7 +93,20 @@ def _line(fields: dict) -> Line:
         text=None if text is None else str(text),
         confidence=None if confidence is None else _share(confidence),
         word_texts=() if None in word_texts else tuple(map(str, word_texts)),
+        membership=membership,
     )
+
+
+def _memberships(fields: dict) -> list[Membership | None]:
+    """None for every line if the blocks do not list them all in order, as after a script has filtered the lines."""
+    lines, blocks = fields["lines"], fields.get("blocks", [])
+    if [number for block in blocks for number in block["lines"]] != list(range(len(lines))):
+        return [None] * len(lines)
+    return [
+        Membership(index, None if block.get("row") is None else int(block["row"]), bool(lines[number].get("runs_on")))
+        for index, block in enumerate(blocks)
+        for number in block["lines"]
+    ]
 
 
 def _load(fields: dict) -> Result:
@@ -90,7 +116,10 @@ def _load(fields: dict) -> Result:
     check_size(width, height)
     if fields["mask"]["size"] != [height, width]:
         raise ValueError("the mask is not the size of its image")
-    return Result(tuple(map(_line, fields["lines"])), rle.decode(fields["mask"]), int(fields["page"]))
+    if (orientation := fields.get("orientation")) not in (None, 0, 90, 180, 270):
+        raise ValueError(f"an orientation is 0, 90, 180 or 270, not {orientation!r}")
+    lines = tuple(map(_line, fields["lines"], _memberships(fields)))
+    return Result(lines, rle.decode(fields["mask"]), int(fields["page"]), orientation=orientation)
 
 
 def _parse(row: bytes) -> dict:

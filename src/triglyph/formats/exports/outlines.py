@@ -6,7 +6,7 @@ import numpy as np
 
 from triglyph.formats.fields import box_corners
 from triglyph.geometry.bands import Band
-from triglyph.result import Result
+from triglyph.result import Block, Result
 
 _MARGINS = (1, 2, 3, 4, 6, 8, 12, 16, 24, 32)  # pixels, tried in turn round a bent band that its parts poke out of
 
@@ -35,6 +35,10 @@ def outline_around(band: np.ndarray, parts: Sequence[np.ndarray], result: Result
         widened = (whole_pixels(Band(band).widened(margin, margin), result) for margin in _MARGINS)
         return min(hull, next(filter(is_sound, widened), hull), key=lambda ring: shapely.polygons(ring).area)
     return hull
+
+
+def block_outline(block: Block, line_outlines: Sequence[np.ndarray], result: Result) -> np.ndarray:
+    return line_outlines[0] if len(line_outlines) == 1 else outline_around(block.polygon, line_outlines, result)
 
 
 def _hull(points: np.ndarray, result: Result) -> np.ndarray:

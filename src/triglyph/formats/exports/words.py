@@ -10,9 +10,9 @@ from triglyph.result import Line, Word
 _RIGHT_TO_LEFT = ("R", "AL")  # Unicode's bidirectional classes
 
 
-def runs_right_to_left(line: Line) -> bool:
+def runs_right_to_left(text: str) -> bool:
     """The first letter decides."""
-    classes = map(unicodedata.bidirectional, line.text or "")
+    classes = map(unicodedata.bidirectional, text)
     return next((kind for kind in classes if kind in ("L", *_RIGHT_TO_LEFT)), "L") != "L"
 
 
