@@ -118,6 +118,23 @@ def test_a_number_found_in_overlapping_fragments_is_covered():
     assert is_covered(triglyph.redact(written("52730486"), match=r"\b\d{8}\b", detector=Shredder()), ink("52730486"))
 
 
+@pytest.mark.parametrize("turns", [0, 2])
+def test_a_match_wraps_in_a_cell_that_was_found_with_its_neighbour(turns):
+    class Joiner(triglyph.Detector):
+        def detect(self, image, threshold=0.5):
+            result = super().detect(image, threshold)
+            rows = [np.array([(25, y), (500, y), (500, y + 34), (25, y + 34)], float) for y in (24, 80)]
+            rows = [np.roll((520, 200) - row, 2, axis=0) for row in rows] if turns else rows
+            lines = [replace(result.lines[0], polygon=row) for row in rows if np.array_equal(image, page)]
+            return replace(result, lines=tuple(lines))
+
+    rows = ("Seen by John          Ward 7 of the east", "Smith today            Bed 12 by the door")
+    page = np.rot90(written(*rows), turns)
+    redacted = np.rot90(triglyph.redact(page, match="John Smith", detector=Joiner()), turns)
+    assert is_covered(redacted, ink_of("John", rows[0]) | ink_of("Smith", rows[1], 1))
+    assert redacted[ink_of("Ward", rows[0])].max() > 200
+
+
 def test_a_match_that_starts_outside_a_region_is_covered_within_it():
     rows = ("The patient is John", "Smith of Leeds")
     redacted = triglyph.redact(written(*rows), match="John Smith", region=(0, 70, 520, 200))

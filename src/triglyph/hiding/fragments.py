@@ -1,18 +1,20 @@
-"""Lines that a match needs read besides those that were found: fragments put together, and lines turned over."""
+"""Lines that a match needs besides those that were found: put together, taken apart, or turned over."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 import numpy as np
 import shapely
 
 from triglyph.geometry.bands import Band
 from triglyph.hiding.flow import PARALLEL, heading
-from triglyph.reading.letters import Letter
+from triglyph.reading.letters import LIKELY_SPACE, Letter
 
 # In line heights:
 _TOUCHING = 0.4  # the widest gap between fragments: less than a space
 _ASTRAY = 0.85  # how far a fragment's corners may lie from the line's middle
 _LEAST_GAIN = 0.4  # of length: a narrow letter
+_GUTTER = 0.65  # a gap that is wider than a monospaced font's space
 
 
 def mended_lines(polygons: Sequence[np.ndarray]) -> Iterator[np.ndarray]:
@@ -43,6 +45,20 @@ def bridging_lines(others: Sequence[np.ndarray], polygons: Sequence[np.ndarray])
     """Those of another search's lines that hold two or more of the polygons."""
     middles = np.reshape([polygon.mean(axis=0) for polygon in polygons], (-1, 2))
     return [it for it in others if shapely.contains_xy(shapely.Polygon(it), middles).sum() > 1]
+
+
+def parted_at_gutters(band: Band, letters: Sequence[Letter]) -> Iterator[tuple[Band, Sequence[Letter]]]:
+    """A line's pieces between its wide gaps, since it may have been found across columns. Letters keep their places."""
+    places = band.length * np.array([(letter.start, letter.stop) for letter in letters])
+    widths = np.abs(places[:, 1] - places[:, 0])
+    gaps = np.pad(widths[:-1] + widths[1:] - 2 * np.median(widths), 1)  # letters share the gap between them
+    is_spaced = np.array([letter.space > LIKELY_SPACE for letter in letters] + [False])
+    cuts = np.flatnonzero(gaps > np.where(is_spaced, 1, 2) * _GUTTER * band.height).tolist()
+    for first, after in pairwise([0, *cuts, len(letters)]):
+        insets = gaps[[first, after]] / 2
+        start, stop = places[first, 0], places[after - 1, 1]
+        ends = np.array([start, stop]) + np.sign(stop - start) * insets.clip(0, abs(stop - start) / 3) * (1, -1)
+        yield Band(band.part(ends.min(), ends.max())), letters[first:after]
 
 
 def turned_lines(bands: Sequence[Band], lines: Sequence[Sequence[Letter]]) -> Iterator[np.ndarray]:

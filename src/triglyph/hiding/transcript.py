@@ -1,12 +1,13 @@
 """A page as read, and the words on it that match a pattern."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
 from triglyph.geometry.bands import Band
 from triglyph.hiding.flow import Flow
+from triglyph.hiding.fragments import parted_at_gutters
 from triglyph.hiding.misreadings import Misreadings
 from triglyph.hiding.patterns import Pattern
 from triglyph.hiding.spans import UNREAD, Span, whole_words
@@ -28,10 +29,14 @@ class Transcript:
         self._as_read, rows = line_spellings(lines, folded=False), line_spellings(lines, folded=True)
         self._likely, self._possible, self._misreadings = rows, [], None
         if cautious and lines:
-            wraps = Wraps(rows, Flow(self._bands, lines))
-            self._likely = list(dict.fromkeys([*rows, *wraps.likely()]))
-            self._possible = list(dict.fromkeys([*second_guesses(lines), *wraps.possible()]))
-            self._misreadings = Misreadings(list(dict.fromkeys([*rows, *wraps.spaced()])), lines)
+            layouts = [Wraps(rows, Flow(self._bands, lines))]
+            pieces = [piece for pair in zip(self._bands, lines, strict=True) for piece in parted_at_gutters(*pair)]
+            if len(pieces) > len(lines):
+                parted = [letters for _, letters in pieces]
+                layouts.append(Wraps(line_spellings(parted, folded=True), Flow([band for band, _ in pieces], parted)))
+            self._likely = _distinct(rows, *map(Wraps.likely, layouts))
+            self._possible = _distinct(second_guesses(lines), *map(Wraps.possible, layouts))
+            self._misreadings = Misreadings(_distinct(rows, *map(Wraps.spaced, layouts)), lines)
 
     def matches(self, pattern: Pattern) -> list[Span]:
         """The words that a match touches."""
@@ -61,6 +66,10 @@ class Transcript:
                 for match in pattern.folded.finditer(mended.text):
                     if match.start() <= start and start + len(literal) <= match.end():
                         yield {*spelling.owners[start:stop], *mended.owners[match.start() : match.end()]} - {NO_LETTER}
+
+
+def _distinct(*groups: Iterable[Spelling]) -> list[Spelling]:
+    return list(dict.fromkeys(spelling for group in groups for spelling in group))
 
 
 def _matches(expression: re.Pattern[str], spelling: Spelling) -> Iterator[set[int]]:
