@@ -155,6 +155,7 @@ def test_forms_accents_dashes_quotes_and_spaces_do_not_matter(pattern, word):
         ("Roberts", "oberts", True),
         ("Turner", "Tumcr", True),
         ("Adams", "Aclarns", True),
+        ("Roberts", "Robents    [cC]", True),
         ("Roberts", "Robents", False),
         ("83641919", "83641918 [cC]", False),
         ("ann.lee@example.org", "bob.lee@example.org [cC]", False),

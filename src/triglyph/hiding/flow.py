@@ -55,7 +55,7 @@ class Flow:
 
         self.near: dict[int, int] = {}  # the next piece of the same line
         self.below: dict[int, int] = {}  # the next line of the same column
-        self.onward: dict[int, int] = {}  # the next cell of the row, or the first of the next row
+        self.onward: dict[int, int] = {}  # the next line in the row, or the first of the next row
         for index in indices:
             self._link(index)
         self._before = {after: index for index, after in self.near.items()}

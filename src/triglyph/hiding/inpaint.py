@@ -46,7 +46,7 @@ def _fill_window(values: np.ndarray, known: np.ndarray) -> np.ndarray:
         return np.broadcast_to(np.median(values, axis=(0, 1)), values.shape)
     if values.ndim == 2 or values.shape[2] == 3:
         return smooth_fill(values, known.view(np.uint8))
-    values[..., :-1] *= values[..., -1:]  # the colour of clear pixels must not spread
+    values[..., :-1] *= values[..., -1:]  # the colour of clear pixels must not bleed
     filled = smooth_fill(values, known.view(np.uint8))
     filled[..., :-1] /= np.maximum(filled[..., -1:], 1e-3)
     return filled

@@ -14,9 +14,10 @@ SHORTEST = 4  # characters; anything shorter is within a mistake of too many wor
 ALLOWANCE = 12
 _SPACE, _LOOKALIKE, _MARK = 8, 18, 30  # the costs of a space, a letter of the same shape, and punctuation
 _UNSURE = 25  # any other letter, where the recogniser doubted it or a neighbour
-_SURE = 80  # where it doubted only something else in the line; this is allowed once
+_SURE = 80  # where it doubted only something else in the line, or the page is rough; this is allowed once
 _MID_WORD = 30  # starting or stopping inside a word
 _SHORTEST_CLIPPED = 6  # characters, from which one may be missing at a line's end, where the detector cut it off
+_ROUGH_PAGE = 0.01  # the share of doubted letters above which a page is no clean rendering
 _NEVER = 1 << 16
 
 _THIN = "iIl"  # lost as easily as punctuation
@@ -24,7 +25,7 @@ _LOOKALIKES = (  # Latin, with Cyrillic and Greek twins; then Japanese
     "0OoQDОоΟο 0OC 1lIi|!І 5Ss$ 2Zz 8BВ 6Gb 9gq CcСс KkКк PpРр UuVv Ww XxХх× YyУу AА aа EЕ ecе HН MМ TТ Jj ., :; '\" "
     "-_~ー一 口ロ 力カ 工エ 二ニ"
 )
-_RUN_TOGETHER = {"rn": "m", "cl": "d", "vv": "w"}  # pairs that look like one letter
+_RUN_TOGETHER = {"rn": "m", "cl": "d", "vv": "w"}  # pairs that pass for one letter
 
 
 def _codes(text: str) -> np.ndarray:
@@ -45,10 +46,11 @@ class Misreadings:
         owners = [owner for it in spellings for owner in (*it.owners, NO_LETTER)]
         doubts = [np.array([letter.confidence < DOUBTFUL for letter in line]) for line in lines]
         is_doubted = np.concatenate([*doubts, [False]])[owners]
-        in_doubted_line = np.concatenate([*(np.full(len(it), it.any()) for it in doubts), [False]])[owners]
+        is_rough = np.concatenate(doubts).mean() > _ROUGH_PAGE
+        near_doubt = np.concatenate([*(np.full(len(it), is_rough or it.any()) for it in doubts), [False]])[owners]
         self._text, self._is_letter = _codes(text), np.array([it.isalnum() for it in text])
         self._changing = np.select(
-            [self._text == 0, _by_neighbours(is_doubted), _by_neighbours(in_doubted_line)],
+            [self._text == 0, _by_neighbours(is_doubted), _by_neighbours(near_doubt)],
             [_NEVER, _UNSURE, _SURE],
             _NEVER,
         )

@@ -1,4 +1,4 @@
-"""Wipe the ripples that lossy compression spreads round text. They follow from the letters, and reach past a cover."""
+"""Wipe the ripples that lossy compression leaves round text. They follow from the letters, and reach past a cover."""
 
 import cv2
 import numpy as np

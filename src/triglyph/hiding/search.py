@@ -59,7 +59,7 @@ def faint_lines(detect: Detect, pixels: np.ndarray, threshold: float) -> Iterato
             is_calm = steepness(part) <= FAINT
             copy = raised(without_edges(part, is_calm))
             for line in detect(copy, threshold).lines:
-                # The scraps of calm in a texture look like letters, but faint text lies wholly in a calm area.
+                # The scraps of calm in a texture resemble letters, but faint text lies wholly in a calm area.
                 if Band(line.polygon).height < TALLEST_FAINT and line.score * _share(line.polygon, is_calm) > threshold:
                     yield Sighting(scale * (line.polygon + (0, top)), crop_line(copy, line))
         if min(pixels.shape[:2]) < TALLEST_FAINT:

@@ -90,7 +90,7 @@ class Wraps:
         room = end[after] - end[index]
         if room < _RAGGED + (end[after] - start[after]) * (len(first) + 1) / len(next_text):
             self._wrapped.add((index, after))
-        # A heading may be wider than the text below it, but a line of one word is a table's cell more often.
+        # A heading may be wider than the text below it, but a line of one word is more often an entry in a table.
         is_full = room < _RAGGED and (last != text or end[before] - end[index] < _RAGGED)
         if last and first and is_one_word(last, first, is_full=is_full):
             self._broken.add((index, after))
