@@ -64,6 +64,20 @@ def test_a_sidebar_is_read_whole(is_first):
     assert_blocks(sidebar + body if is_first else body + sidebar)
 
 
+def test_a_list_beside_prose_is_a_column():
+    contents = [line(text, 0, 22 * row) for row, text in enumerate(["Ebb", "Flood tide", "Neap", "Spring", "Slack"])]
+    assert_blocks([contents, paragraph(200, 0, 3, 50), paragraph(200, 66, 6, 50, indent=2)])
+
+
+def test_a_page_number_in_the_gutter_comes_last():
+    assert_blocks([paragraph(0, 0, 6), paragraph(340, 0, 6), [line("7", 312, 140)]])
+
+
+def test_a_marker_belongs_to_its_item():
+    items = [[line(f"{row}.", 0, 80 * row), *paragraph(40, 80 * row, 3)] for row in (1, 2)]
+    assert assert_blocks(items).text.startswith("1. when the tide")
+
+
 def test_a_wide_table_with_a_gap_at_the_gutter_is_not_divided():
     assert_blocks([*table(0, 0, [row + row[1:2] for row in PRICES], 170), paragraph(0, 150, 6), paragraph(330, 150, 6)])
 
@@ -107,6 +121,10 @@ def test_bubbles_run_leftwards_and_then_down_with_furigana_last():
     result = assert_blocks([first, second, third])
     assert result.text == "今日はいい天気だね\nきょう\n\nそうだね行こう\n\nどこへ行くの"
     assert result.orientation == 0
+
+
+def test_columns_of_mixed_sizes_are_one_bubble():
+    assert_blocks([[column("なんだと", 500, 20, 40), column("まさかそんな", 455, 20)], [column("ええ", 200, 20)]])
 
 
 SHAPES = st.tuples(st.floats(0, 300), st.floats(0, 300), st.floats(0, 40), st.floats(0, 30), st.floats(-3.2, 3.2))

@@ -12,6 +12,7 @@ from triglyph.result import Line
 # In heights.
 _WIDEST_SPACE = 2.0  # in a justified line, or after a list's marker
 _LONE_SPACE = 0.8  # between pieces that have no line above or below to tell a space from a gutter
+_MARKER_SPACE = 1.0
 _LONGEST_MARKER = 2.0  # a bullet, or an item's number
 _LONGEST_CELL = 7.0  # and the narrowest column of prose
 _NARROWEST_PAIR = 11.0  # two lines are less evidence of prose than three
@@ -20,7 +21,6 @@ _SINGLE_SPACING = 0.8  # the gap between lines
 _DOUBLE_SPACED_LENGTH = 18.0  # shorter lines so far apart are a table's or a menu's
 _EXTRA_SPACING = 0.35  # more than its stack's usual pitch: a new block
 _RUBY_GAP = 0.3
-_BUBBLE_GAP = 0.5
 # Ratios and shares.
 _SIMILAR_HEIGHT = 1.5
 _RUBY_HEIGHT = 0.7  # of the line that it annotates
@@ -58,24 +58,6 @@ def find_blocks(tiles: list[Tile], lines: Sequence[Line], *, is_vertical_script:
         for tile in sorted(ruby, key=lambda it: (ruby[it].top, it.left)):
             block_of[ruby[tile].members[0]].members += tile.members
     return blocks
-
-
-def bubbles(blocks: list[Tile]) -> list[Tile]:
-    """Join the blocks of vertical script that touch: a bubble's columns are staggered, and of mixed sizes."""
-    joined: list[Tile] = []
-    within_reach: list[Tile] = []
-    reach = _BUBBLE_GAP * median(block.height for block in blocks)
-    for block in sorted(blocks, key=lambda it: it.top):
-        if block.is_prose:
-            joined.append(block)
-            continue
-        joined += [it for it in within_reach if it.bottom + reach < block.top]
-        within_reach = [it for it in within_reach if it.bottom + reach >= block.top]
-        touching = [it for it in within_reach if max(it.left, block.left) - min(it.right, block.right) < 0]
-        within_reach = [it for it in within_reach if it not in touching]
-        within_reach.append(merged([*touching, block]))
-        within_reach[-1].runs_on = [*within_reach[-1].runs_on, *block.members[: len(touching) > 0]]
-    return joined + within_reach
 
 
 def _block(tiles: Sequence[Tile], *, is_wrapped: bool) -> Tile:
@@ -118,8 +100,8 @@ def _is_one_line(first: Tile, second: Tile, near: Neighbours) -> bool:
     if gap > _WIDEST_SPACE:
         return False
     if first.length < _LONGEST_MARKER and second.length > _LONGEST_CELL:
-        earlier = near.before.get(first)
-        if not earlier or first.left - earlier.right > second.left - first.right:
+        earlier = near.before.get(first)  # with one, this may be the last cell of that one's row
+        if not earlier or (gap < _MARKER_SPACE and first.left - earlier.right > second.left - first.right):
             return True
     is_bridged = False
     for side in (near.above, near.below):

@@ -3,19 +3,14 @@
 A gap that runs down the page is a gutter, whose sides are read one after the other, unless rows run across it.
 """
 
-import math
 from bisect import bisect_left
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import count, pairwise, takewhile
 
+from triglyph.layout.gaps import SIDE_INSET, Gap, Group, across, down, first_line, split
 from triglyph.layout.tiles import Tile
 
-Group = list[Tile]
-Gap = tuple[float, float]
-Extent = Callable[[Tile], tuple[float, float]]
-
-# In heights. The margins of close lines overlap; their ink does not.
-_END_INSET, _SIDE_INSET = 0.15, 0.3
+# In heights.
 _LEVEL = 0.3  # between the first lines of cells in one row
 _MARGINAL_GAP = 0.8  # sets a running head or foot apart from the columns
 _PAGE_NUMBER = 2.0  # its length, at most
@@ -23,36 +18,8 @@ _PAGE_NUMBER = 2.0  # its length, at most
 _TABLE_SHARE = 0.6  # of the blocks beside a gap start level with one across it, in a table
 _LABEL_SHARE = 0.75  # of the short blocks beside prose start level with its paragraphs, in a table
 _FEWEST_ROWS = 3  # that show a table whose cells are all prose
-_FEWEST_LISTED = 5  # lines on each side of a gutter, if neither is prose
+_FEWEST_LISTED = 5  # lines that make a column, though they are not prose
 _SHRINKS = (0.1, 0.2, 0.3, 0.4)  # shares taken off each side of blocks that interlock, until a gap opens
-
-
-def _across(tile: Tile) -> Gap:
-    inset = min(_END_INSET * tile.height, (tile.right - tile.left) / 2)
-    return tile.left + inset, tile.right - inset
-
-
-def _down(tile: Tile) -> Gap:
-    inset = min(_SIDE_INSET * tile.height, (tile.bottom - tile.top) / 2)
-    return tile.top + inset, tile.bottom - inset
-
-
-def _first_line(tile: Tile) -> Gap:
-    return tile.top + _SIDE_INSET * tile.height, tile.top + (1 - _SIDE_INSET) * tile.height
-
-
-def _split(tiles: Group, extent: Extent) -> tuple[list[Group], list[Gap]]:
-    """The groups along one axis, and the gaps between them."""
-    groups: list[Group] = []
-    gaps, reach = [], -math.inf
-    for (low, high), _, tile in sorted(zip(map(extent, tiles), count(), tiles)):
-        if low > reach or not groups:
-            groups.append([])
-            gaps.append((reach, low))
-        groups[-1].append(tile)
-        if high > reach:
-            reach = high
-    return groups, gaps[1:]
 
 
 def _joined(groups: Sequence[Group]) -> Group:
@@ -78,18 +45,19 @@ def _is_gutter(left: Group, right: Group) -> bool:
     if not _has_prose(left + right):
         lines = min(sum(len(tile.members) for tile in side) for side in (left, right))
         return lines >= _FEWEST_LISTED and _level_starts(left, right) < (1 - _TABLE_SHARE) * min(len(left), len(right))
-    by_prose = {tile for tier in _split(left + right, _down)[0] if _has_prose(tier) for tile in tier}
+    by_prose = {tile for tier in split(left + right, down)[0] if _has_prose(tier) for tile in tier}
     left, right = ([tile for tile in side if tile in by_prose] for side in (left, right))
     level = _level_starts(left, right)
     if _has_prose(left) and _has_prose(right):
         return level < max(_FEWEST_ROWS, _TABLE_SHARE * max(len(left), len(right)))
     labels = right if _has_prose(left) else left  # such as side headings, or prices, unless they are a sidebar
-    return not labels or level < _LABEL_SHARE * len(labels)
+    is_listing = any(len(tile.members) >= _FEWEST_LISTED for tile in labels)
+    return not labels or is_listing or level < _LABEL_SHARE * len(labels)
 
 
 def _columns(tiles: Group) -> list[Group]:
     """The groups between gutters."""
-    groups, _ = _split(tiles, _across)
+    groups, _ = split(tiles, across)
     columns = [list(groups[0])]
     for left, right in pairwise(groups):
         if _is_gutter(left, right):
@@ -104,7 +72,7 @@ def _narrowed(gaps: list[Gap], tiles: Group) -> list[Gap]:
     for low, high in gaps:
         for tile in tiles:
             if tile.right > low and tile.left < high:
-                left, right = _across(tile)
+                left, right = across(tile)
                 low, high = (max(low, right), high) if left - low < high - right else (low, min(high, left))
         if low < high:
             remaining.append((low, high))
@@ -114,7 +82,7 @@ def _narrowed(gaps: list[Gap], tiles: Group) -> list[Gap]:
 def _possible_gutters(tier: Group) -> list[Gap]:
     if len(tier) == 1:
         return []
-    groups, gaps = _split(tier, _across)
+    groups, gaps = split(tier, across)
     if not _has_prose(tier):
         return gaps if len(groups) < len(tier) else []
     return [gap for gap, sides in zip(gaps, pairwise(groups), strict=True) if any(map(_has_prose, sides))]
@@ -122,7 +90,7 @@ def _possible_gutters(tier: Group) -> list[Gap]:
 
 def _is_marginal(tier: Group, gap: Gap) -> bool:
     """Whether a page's first or last tier is its running head or foot."""
-    is_apart = gap[1] - gap[0] > (_MARGINAL_GAP + 2 * _SIDE_INSET) * min(tile.height for tile in tier)
+    is_apart = gap[1] - gap[0] > (_MARGINAL_GAP + 2 * SIDE_INSET) * min(tile.height for tile in tier)
     return not _has_prose(tier) and (is_apart or sum(tile.length for tile in tier) < _PAGE_NUMBER)
 
 
@@ -171,15 +139,15 @@ def _disentangled(tiles: Group) -> list[Group]:
             return low + share * (high - low), high - share * (high - low)
 
         for extent in (lambda it: shrunk(it.left, it.right), lambda it: shrunk(it.top, it.bottom)):
-            if len(groups := _split(tiles, extent)[0]) > 1:
+            if len(groups := split(tiles, extent)[0]) > 1:
                 return groups
     return [[tile] for tile in sorted(tiles, key=lambda it: (it.top, it.left))]
 
 
 def _vertical_script_parts(tiles: Group) -> list[Group]:
     """Comics and vertical print run in strips down the page, which in their frame lie across."""
-    for extent in (_across, _down):
-        if len(groups := _split(tiles, extent)[0]) > 1:
+    for extent in (across, down):
+        if len(groups := split(tiles, extent)[0]) > 1:
             return groups
     return _disentangled(tiles)
 
@@ -195,10 +163,10 @@ def ordered(blocks: Group, *, is_vertical_script: bool) -> Iterator[tuple[Tile, 
         elif is_vertical_script:
             pending += [(part, False, None) for part in _vertical_script_parts(tiles)[::-1]]
         elif not is_tier:
-            pending += [(part, is_tier, row) for part, is_tier in _sections(*_split(tiles, _down))][::-1]
-        elif len(cells := _split(tiles, _across)[0]) == 1:
+            pending += [(part, is_tier, row) for part, is_tier in _sections(*split(tiles, down))][::-1]
+        elif len(cells := split(tiles, across)[0]) == 1:
             pending += [(part, False, row) for part in _disentangled(tiles)[::-1]]
-        elif len(cells) < len(tiles) and len(parts := _split(tiles, _first_line)[0]) > 1:
+        elif len(cells) < len(tiles) and len(parts := split(tiles, first_line)[0]) > 1:
             pending += [(part, True, row) for part in parts[::-1]]  # a tall cell lies beside several rows
         else:
             row = next(rows) if row is None else row

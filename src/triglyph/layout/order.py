@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from triglyph.layout.blocks import bubbles, find_blocks
+from triglyph.layout.blocks import find_blocks
+from triglyph.layout.bubbles import bubbles
 from triglyph.layout.cuts import ordered
 from triglyph.layout.tiles import Axis, Frame, axis_of, frame_of, has_square_characters, level_tiles, tile_around
 from triglyph.result import Line, Membership
