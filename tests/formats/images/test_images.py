@@ -253,3 +253,12 @@ def test_metadata_past_the_limit_is_not_called_damage(monkeypatch):
 def test_running_out_of_memory_is_not_called_damage(run_out):
     with pytest.raises(MemoryError), decoding():
         run_out()
+
+
+@pytest.mark.parametrize("options", [{}, {"lossless": True}, {"exif": exif(1)}])
+def test_a_webp_decoder_that_does_not_start_may_lack_memory(monkeypatch, options):
+    file, asked = saved(RGB, "WEBP", **options), []
+    monkeypatch.setattr(rasters, "rule_out_memory", lambda *size: asked.append(size))
+    with pytest.raises(ImageError):
+        read_image(file[:100])
+    assert asked[0] == pytest.approx(RGB.shape[1::-1], abs=1)

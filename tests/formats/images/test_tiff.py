@@ -151,3 +151,9 @@ def test_pixels_cut_short_are_refused(compression, rows):
 
 def test_a_length_that_is_too_great_does_no_harm():
     assert np.array_equal(read_image(retagged(tiff(GREY), StripByteCounts=10**6)), RGB)
+
+
+def test_a_maps_gaps_do_not_flatten_its_contrast():
+    samples = GREY / np.float32(255)
+    samples[0] = -9999
+    assert np.array_equal(read_image(tiff(samples, extratags=[(42113, "s", 0, "-9999", True)]))[1:], RGB[1:])

@@ -13,12 +13,10 @@ from PIL import Image, UnidentifiedImageError
 from triglyph.errors import ImageError, import_extra
 from triglyph.formats.images.failures import decoding
 from triglyph.formats.images.in_memory import ArrayDecoder, BorrowedImageDecoder
-from triglyph.formats.images.rasters import RasterDecoder
+from triglyph.formats.images.rasters import RasterDecoder, open_raster
 from triglyph.formats.images.sheets import Decoder, Sheet
 from triglyph.formats.images.sources import FileSource, ImageSource
 
-# Named so that no file reaches Pillow's other plugins, one of which runs Ghostscript. The first five load fastest.
-_PILLOW_FORMATS = ("JPEG", "PNG", "GIF", "BMP", "PPM", "WEBP", "AVIF", "JPEG2000")
 _TIFF_HEADERS = (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
 _HEIF_BRANDS = (b"heic", b"heix", b"heim", b"heis", b"hevc", b"hevx", b"hevm", b"hevs", b"mif1", b"msf1")
 
@@ -89,7 +87,7 @@ def _decoder_for(file: BinaryIO) -> Decoder:
     if header[4:8] == b"ftyp" and header[8:12] in _HEIF_BRANDS and b"avif" not in header[:64]:
         return RasterDecoder(import_extra("pillow_heif", "heic").HeifImageFile(file), file)
     try:
-        return RasterDecoder(Image.open(file, formats=_PILLOW_FORMATS), file)
+        return RasterDecoder(open_raster(file, header), file)
     except UnidentifiedImageError:
         if b"%PDF-" not in header:
             raise

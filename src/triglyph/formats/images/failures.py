@@ -5,15 +5,17 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+import numpy as np
 from PIL import Image, UnidentifiedImageError
 
 from triglyph.errors import ImageError, TriglyphError
-from triglyph.formats.images.limits import MAX_METADATA_BYTES, PAST_THE_LIMIT, own_limits
+from triglyph.formats.images.limits import MAX_METADATA_BYTES, MAX_PIXELS, PAST_THE_LIMIT, own_limits
 
 # The C libraries behind the decoders say it in words, or in the name of a code.
 _NO_MEMORY = re.compile(
     r"(out.of|insufficient|not.enough|allocate).memory|MEM_ERROR|bad_alloc|alloc\w* (fail|error)", re.I
 )
+_DECODER_BYTES = 12  # a pixel, beside the result: JPEG 2000 holds 32 bits for each of three samples
 
 
 @contextmanager
@@ -47,3 +49,9 @@ def _explained(error: Exception) -> Exception:
 
 def damaged(sign: str) -> ImageError:
     return ImageError(f"damaged or cut short ({sign})")
+
+
+def rule_out_memory(width: int, height: int) -> None:
+    """Some decoders fail in the same words for lack of memory as for damage. Ask for as much, without using it."""
+    if width * height <= MAX_PIXELS:
+        np.empty(width * height * _DECODER_BYTES, np.uint8)

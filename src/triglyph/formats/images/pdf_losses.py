@@ -14,7 +14,7 @@ from PIL import Image
 from pypdfium2 import raw
 
 from triglyph.errors import ImageError
-from triglyph.formats.images.failures import damaged
+from triglyph.formats.images.failures import damaged, rule_out_memory
 
 _LOSSLESS = ("FlateDecode", "Fl", "LZWDecode", "LZW", "RunLengthDecode", "RL")
 _JPEG = ("DCTDecode", "DCT")
@@ -56,6 +56,7 @@ def _check_objects(page: pdfium.PdfPage) -> None:
     stand_ins = {}
     for item in page.get_objects():
         if item.type == raw.FPDF_PAGEOBJ_IMAGE and not _is_whole(item):
+            rule_out_memory(*item.get_px_size())
             raise damaged("a picture on the page cannot be decoded")
         if item.type == raw.FPDF_PAGEOBJ_TEXT and _shows_in_a_stand_in(item):
             _make_listed(item)

@@ -5,17 +5,35 @@ from typing import BinaryIO
 import numpy as np
 from PIL import Image
 
+from triglyph.formats.images.failures import rule_out_memory
 from triglyph.formats.images.frames import described, has_hidden_image, load_frame, page_frames
 from triglyph.formats.images.kinds import LONGEST_SIDES
 from triglyph.formats.images.limits import check_size
 from triglyph.formats.images.orientation import orientation
 from triglyph.formats.images.sheets import StoredPage
 
+# Named so that no file reaches Pillow's other plugins, one of which runs Ghostscript. The first five load fastest.
+_PILLOW_FORMATS = ("JPEG", "PNG", "GIF", "BMP", "PPM", "WEBP", "AVIF", "JPEG2000")
 LARGE_PIXELS = 16_000_000  # from here on, Pillow's own copy of four bytes a pixel is worth avoiding
 _PNG_DEPTH_AT = 24  # the offset of the bits a sample, in the header chunk
 _DARK = 64  # the high byte of data of 14 bits or fewer stays below this
 _STATING_ORIENTATION = (b"eXIf", b"Raw profile type exif", b"XML:com.adobe.xmp")
 _END_OF_JPEG = b"\xff\xd9"
+
+
+def open_raster(file: BinaryIO, header: bytes) -> Image.Image:
+    try:
+        return Image.open(file, formats=_PILLOW_FORMATS)
+    except OSError:
+        if header[8:12] == b"WEBP":  # its decoder takes the canvas's memory as it opens
+            rule_out_memory(*_webp_size(header))
+        raise
+
+
+def _webp_size(header: bytes) -> tuple[int, int]:
+    start, bits, step = {b"VP8X": (24, 24, 24), b"VP8L": (21, 14, 14)}.get(header[12:16], (26, 14, 16))
+    sides = int.from_bytes(header[start : start + 6], "little")
+    return sides % 2**bits + 1, (sides >> step) % 2**bits + 1
 
 
 class RasterDecoder:
@@ -39,7 +57,12 @@ class RasterDecoder:
         image.seek(frame)
         if (page := self._large_page()) is not None:
             return page
-        page = load_frame(image)
+        try:
+            page = load_frame(image)
+        except (OSError, RuntimeError, EOFError) as error:
+            if "truncated" not in str(error).lower():
+                rule_out_memory(*image.size)
+            raise
         if self._has_16_bit_colour and np.max(image.getextrema()[:3]) < _DARK:
             return page._replace(picture=self._deep_samples(index))
         return page

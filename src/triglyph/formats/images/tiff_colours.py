@@ -48,6 +48,8 @@ def _colour(samples: np.ndarray, page: TiffPage, model: int) -> Image.Image | np
     if model == PHOTOMETRIC.PALETTE:
         return _looked_up(samples[:, :, 0], np.asarray(page.colormap).T)
     samples = _widened(samples, page.bitspersample)
+    if samples.dtype.kind == "f" and page.nodata:  # a map's mark for gaps, such as -9999, must not set the scale
+        samples = np.where(samples == page.nodata, np.nan, samples)
     if model == PHOTOMETRIC.MINISWHITE or (model == PHOTOMETRIC.SEPARATED and count == 1):
         return _negative(samples)
     if model == PHOTOMETRIC.SEPARATED:
