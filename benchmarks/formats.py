@@ -1,24 +1,49 @@
 """Check that every sample file opens, and that the eight EXIF orientations show one picture. Exits with 1 if not.
 
+Also measures the memory that copying a long animation takes.
+
 python -m benchmarks.formats --data ../shared/data
 """
 
+import multiprocessing
+import resource
+import tempfile
 import time
+from pathlib import Path
 
 import numpy as np
 
 from benchmarks.report import parser_for
 from triglyph.errors import TriglyphError
 from triglyph.formats.images import read_image, read_pages
+from triglyph.formats.images.copies import Sheet, open_sheets, write_sheets
 
 SAME_PICTURE = 3  # mean grey levels: each orientation's sample is compressed anew and shows its own number
+FRAMES, FRAME_SHAPE = 160, (720, 1280, 3)
+
+
+def copy_animation(suffix: str) -> tuple[float, float]:
+    """Write an animation and copy it. Returns this process's peak in megabytes, and the copy's CPU seconds."""
+    frames = (np.full(FRAME_SHAPE, level, np.uint8) for level in range(FRAMES))
+    with tempfile.TemporaryDirectory() as folder:
+        original = Path(folder, f"original{suffix}")
+        write_sheets((Sheet(frame, frame) for frame in frames), FRAMES, original)
+        start = time.process_time()
+        with open_sheets(original, flatten=False) as (_, count, sheets):
+            write_sheets(sheets, count, original.with_stem("copy"))
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024, time.process_time() - start
 
 
 def main() -> None:
     parser = parser_for(__doc__)
     samples = parser.parse_args().data / "formats"
+    print(f"| {FRAMES} plain frames of 720p | Peak MB | CPU seconds to copy |\n|---|---|---|")
+    with multiprocessing.get_context("spawn").Pool(1, maxtasksperchild=1) as pool:
+        for suffix in (".gif", ".png", ".webp"):
+            print("| {} | {:.0f} | {:.1f} |".format(suffix, *pool.apply(copy_animation, (suffix,))))
+
     failures = []
-    print("| Collection | Files | Opened | Pages | CPU seconds |\n|---|---|---|---|---|")
+    print("\n| Collection | Files | Opened | Pages | CPU seconds |\n|---|---|---|---|---|")
     for folder in sorted(path for path in samples.iterdir() if path.is_dir()):
         files = [path for path in sorted(folder.iterdir()) if path.stem != "LICENSE"]
         pages, start = [], time.process_time()
