@@ -157,3 +157,7 @@ def test_a_maps_gaps_do_not_flatten_its_contrast():
     samples = GREY / np.float32(255)
     samples[0] = -9999
     assert np.array_equal(read_image(tiff(samples, extratags=[(42113, "s", 0, "-9999", True)]))[1:], RGB[1:])
+
+
+def test_bytes_that_are_called_signed_look_as_in_a_viewer():
+    assert np.array_equal(read_image(tiff(GREY.view(np.int8))), RGB)

@@ -15,8 +15,9 @@ _CHANNELS |= dict.fromkeys(_GREY, 1) | dict.fromkeys(_LAB, 3)
 
 def interpreted(samples: np.ndarray, page: TiffPage) -> Image.Image | np.ndarray:
     """From (height, width, samples) as stored, to a PIL image or an array of grey or RGB, with alpha if it has any."""
-    is_stated = "PhotometricInterpretation" in page.tags or page.bitspersample == 1  # a fax is black on white
-    model = page.photometric if is_stated else PHOTOMETRIC.MINISBLACK
+    model = page.photometric
+    if "PhotometricInterpretation" not in page.tags and samples[0, 0].nbytes > 1:  # the default suits only scans
+        model = PHOTOMETRIC.MINISBLACK
     count, alpha_at, is_premultiplied = _layout(page, model)
     colour = _colour(samples[:, :, :count], page, model)
     if alpha_at is None:
@@ -47,6 +48,8 @@ def _colour(samples: np.ndarray, page: TiffPage, model: int) -> Image.Image | np
     size, count = samples.shape[1::-1], samples.shape[2]
     if model == PHOTOMETRIC.PALETTE:
         return _looked_up(samples[:, :, 0], np.asarray(page.colormap).T)
+    if samples.dtype == np.int8:  # viewers ignore the sign of a byte, so programs get away with misstating it
+        samples = samples.view(np.uint8)
     samples = _widened(samples, page.bitspersample)
     if samples.dtype.kind == "f" and page.nodata:  # a map's mark for gaps, such as -9999, must not set the scale
         samples = np.where(samples == page.nodata, np.nan, samples)
