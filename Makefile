@@ -20,7 +20,7 @@ test: .venv/ready
 $(LOWEST)/ready: pyproject.toml tests/lowest_versions.py
 	$(PYTHON) -m venv $(LOWEST)
 	$(LOWEST)/bin/python tests/lowest_versions.py > $(LOWEST)/requirements.txt
-	$(LOWEST)/bin/pip install --quiet --no-compile --requirement $(LOWEST)/requirements.txt
+	$(LOWEST)/bin/pip install --quiet --requirement $(LOWEST)/requirements.txt
 	$(LOWEST)/bin/pip install --quiet --no-deps --editable .
 	touch $@
 
