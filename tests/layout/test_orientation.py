@@ -1,0 +1,38 @@
+"""Whole pictures, through the detector and the reader."""
+
+import textwrap
+
+import numpy as np
+import pytest
+
+import triglyph
+from tests.doc_pages import run_page
+from tests.lettering import page, write
+
+COLUMNS = (
+    "When the tide had gone out we set off over the wet sand to look for the boat that was lost.",
+    "She lay on her side in a pool under the cliff with her mast gone and her hold full of weed.",
+)
+
+
+def two_columns():
+    image = page(760, 190)
+    for left, text in zip((30, 410), COLUMNS, strict=True):
+        for row, words in enumerate(textwrap.wrap(text, 27)):
+            write(image, (left, 30 + 30 * row), words, 24)
+    return image
+
+
+def test_the_layout_page(tmp_path):
+    two_columns().save(tmp_path / "page.png")
+    first, second = run_page("docs/layout.md", tmp_path)
+    assert first.splitlines() == ["[4, 4]", "0", COLUMNS[0], "", COLUMNS[1]]
+    assert second == "2 2\n"
+
+
+@pytest.mark.parametrize("degrees", [90, 180, 270])
+def test_a_turned_page_is_read_as_if_upright(degrees):
+    upright = np.array(two_columns())
+    result = triglyph.Recognizer().read(triglyph.detect(np.rot90(upright, -degrees // 90)))
+    assert result.text.split("\n\n") == list(COLUMNS)
+    assert np.array_equal(np.rot90(result.image, result.orientation // 90), upright)
