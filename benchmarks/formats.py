@@ -2,7 +2,7 @@
 
 Also measures the memory that copying a long animation takes.
 
-python -m benchmarks.formats --data ../shared/data
+python -m benchmarks.formats --data DIR
 """
 
 import multiprocessing

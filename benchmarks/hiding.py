@@ -1,6 +1,6 @@
 """Measure erasing against the clean background, and how much of the labelled text redaction covers.
 
-python -m benchmarks.hiding --data ../shared/data [--every N]
+python -m benchmarks.hiding --data DIR --rival FILE [--every N]
 """
 
 import time
@@ -29,9 +29,9 @@ FAINT_PICTURES = 32  # of each kind and format
 SCREENSHOTS = {1: 12, 2: 4}  # at each density
 
 
-def erasing_rows(data: Path, every: int) -> Iterator[list]:
+def erasing_rows(data: Path, rival: Rival, every: int) -> Iterator[list]:
     """Error is the absolute difference from the whole clean photo. Boxes are filled by Telea's method."""
-    photos, rival, totals = sorted((data / "dev" / "textless" / "images").iterdir()), Rival(data), []
+    photos, totals = sorted((data / "dev" / "textless" / "images").iterdir()), []
 
     def row(name: str, measures: list) -> list:
         ours, squared, tight, tight_squared, rivals, rivals_squared, seconds = np.mean(measures, axis=0)
@@ -121,12 +121,12 @@ def textless_rows(data: Path, every: int) -> Iterator[list]:
 
 
 def main() -> None:
-    parser = parser_for(__doc__)
+    parser = parser_for(__doc__, rival=True)
     parser.add_argument("--every", type=int, default=1, metavar="N", help="take every Nth image")
     options = parser.parse_args()
     triglyph.erase(np.zeros((64, 64, 3), np.uint8))  # loads the model
     ratios = ("Error / that of the rival's boxes", "squared", "Error / that of the tightest true boxes", "squared")
-    print_table(("Erased", "Photos", *ratios, "ms"), erasing_rows(options.data, options.every))
+    print_table(("Erased", "Photos", *ratios, "ms"), erasing_rows(options.data, Rival(options.rival), options.every))
     header = ("Redacted", "Characters", "Fully covered, %", "Centre covered, %", "Covered / labelled area", "ms")
     print_table(header, redacting_rows(options.data, options.every))
     print_table(("Faint text covered", "PNG", "JPEG"), faint_rows(options.every))

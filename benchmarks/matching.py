@@ -1,6 +1,6 @@
 """Match each labelled word of the forms by itself, and count those that redaction leaves.
 
-python -m benchmarks.matching --data ../shared/data [--split train] [--every N] [--list]
+python -m benchmarks.matching --data DIR [--split train] [--every N] [--list]
 """
 
 import re
