@@ -1,9 +1,11 @@
+import json
 from pathlib import Path
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from PIL import Image
 
 import triglyph
 from triglyph.adaptation.inputs import MOST_LEARNED_FROM, MOST_SET_ASIDE, check_output, read_sets, split
@@ -71,3 +73,29 @@ def test_an_empty_label_file_is_kept(tmp_path):
 def test_a_bad_set_is_a_triglyph_error(path):
     with pytest.raises(triglyph.TriglyphError):
         read_sets([path])
+
+
+def labelled_set(folder, greys, boxed):
+    """An image of each grey, named for its place. Those in `boxed` have a word."""
+    (folder / "images").mkdir()
+    word = json.dumps([{"transcription": "a", "points": WORD.points.tolist()}])
+    for index, grey in enumerate(greys):
+        Image.new("L", (12, 12), grey).save(folder / f"images/{index}.bmp")
+    rows = (f"images/{index}.bmp\t{word if index in boxed else []}\n" for index in range(len(greys)))
+    (folder / "Label.txt").write_text("".join(rows))
+    return [folder]
+
+
+def test_ink_without_labels_is_not_taken_for_background(tmp_path, caplog):
+    sets = labelled_set(tmp_path, [10, 20, 30, 40], boxed={0})
+    (tmp_path / "masks").mkdir()
+    for index, grey in enumerate([255, 255, 0, 128]):
+        Image.new("L", (12, 12), grey).save(tmp_path / f"masks/{index}.png")
+    assert [image.path.stem for image in read_sets(sets)] == ["0", "2", "3"]
+    assert "left out 1 of 4 images for having ink" in caplog.text
+
+
+def test_of_identical_files_the_labelled_one_is_kept(tmp_path, caplog):
+    sets = labelled_set(tmp_path, [10, 10, 20, 10], boxed={1, 2, 3})
+    assert [image.path.stem for image in read_sets(sets)] == ["1", "2"]
+    assert "left out 2 of 4 images for being copies" in caplog.text

@@ -1,7 +1,10 @@
 """Read a run's sets, set some images aside, and make sure of the output before any time is spent."""
 
+import hashlib
+import logging
 import os
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -10,8 +13,11 @@ from triglyph.errors import LabelError, ModelError, OptionError, OutputError
 from triglyph.formats.atomic import check_writable
 from triglyph.formats.labels import read_set
 from triglyph.formats.labels.folders import LABEL_SUFFIXES
+from triglyph.formats.masks import INK, read_mask
 from triglyph.labelled import LabelledImage
 from triglyph.model import SHIPPED, Model, load_model
+
+_log = logging.getLogger(__name__)
 
 PathLike = str | os.PathLike[str]
 
@@ -32,7 +38,32 @@ def read_sets(sets: Iterable[PathLike]) -> list[LabelledImage]:
         if shared := found.keys() & images.keys():
             raise LabelError(f"{path}: {min(shared)} is also in an earlier set")
         images |= found
-    return list(images.values())
+    boxed = _without(list(images.values()), _lacks_its_regions, "for having ink in their masks but no labels")
+    return _without_copies(boxed)
+
+
+def _lacks_its_regions(image: LabelledImage) -> bool:
+    """Its text would be learned as background."""
+    return not image.regions and image.mask_path is not None and bool((read_mask(image.mask_path) == INK).any())
+
+
+def _without_copies(images: list[LabelledImage]) -> list[LabelledImage]:
+    """Of files with the same bytes, the one with the most labels stays. Two could fall on both sides of the split."""
+    sizes = Counter(image.path.stat().st_size for image in images)
+    fullest: dict[bytes | Path, LabelledImage] = {}
+    for image in sorted(images, key=lambda image: -len(image.regions)):
+        may_be_copy = sizes[image.path.stat().st_size] > 1
+        fullest.setdefault(hashlib.sha256(image.path.read_bytes()).digest() if may_be_copy else image.path, image)
+    kept = set(fullest.values())
+    return _without(images, lambda image: image not in kept, "for being copies of others")
+
+
+def _without(images: list[LabelledImage], is_unfit: Callable[[LabelledImage], bool], why: str) -> list[LabelledImage]:
+    unfit = dict.fromkeys(filter(is_unfit, images))
+    if unfit:
+        counts = f"{len(unfit):,} of {len(images):,}"
+        _log.warning("left out %s images %s, such as %r", counts, why, next(iter(unfit)).path.name)
+    return [image for image in images if image not in unfit]
 
 
 def split(rng: np.random.Generator, images: Sequence[LabelledImage]) -> tuple[list[LabelledImage], list[LabelledImage]]:
