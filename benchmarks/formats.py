@@ -16,7 +16,8 @@ import numpy as np
 from benchmarks.report import parser_for
 from triglyph.errors import TriglyphError
 from triglyph.formats.images import read_image, read_pages
-from triglyph.formats.images.copies import Sheet, open_sheets, write_sheets
+from triglyph.formats.images.copies import open_sheets, write_sheets
+from triglyph.formats.images.sheets import Sheet
 
 SAME_PICTURE = 3  # mean grey levels: each orientation's sample is compressed anew and shows its own number
 FRAMES, FRAME_SHAPE = 160, (720, 1280, 3)

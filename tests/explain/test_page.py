@@ -169,7 +169,7 @@ def test_a_page_of_a_document_is_chosen_and_the_input_is_safe(tmp_path):
     Image.new("RGB", (30, 20)).save(scan, save_all=True, append_images=[sign()])
     triglyph.write_explanation(scan, tmp_path / "scan.html", page=2)
     assert f'"width":{WIDTH}' in (tmp_path / "scan.html").read_text("utf-8")
-    with pytest.raises(triglyph.ImageError, match="has no page 3"):
+    with pytest.raises(triglyph.ImageError, match="no page 3"):
         triglyph.write_explanation(scan, tmp_path / "scan.html", page=3)
     with pytest.raises(triglyph.TriglyphError, match="would replace the image"):
         triglyph.write_explanation(scan, scan)

@@ -8,7 +8,8 @@ import numpy as np
 from triglyph.batch.detection import Finder
 from triglyph.batch.outputs import OutputFolder
 from triglyph.batch.tasks import Task
-from triglyph.formats.images.copies import open_sheets, suffix_for
+from triglyph.formats.images.copies import open_sheets
+from triglyph.formats.images.kinds import suffix_for
 from triglyph.formats.inpainting_masks import encode_mask_for
 from triglyph.hiding.hider import Hider
 from triglyph.result import Box

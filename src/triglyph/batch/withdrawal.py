@@ -8,7 +8,7 @@ from pathlib import Path
 
 from triglyph.batch.tasks import Stamp, Task, stamp
 from triglyph.formats import written
-from triglyph.formats.images.copies import KINDS, suffix_for
+from triglyph.formats.images.kinds import KINDS, suffix_for
 
 
 def _usual_suffixes(original: Path) -> list[str]:

@@ -12,7 +12,7 @@ from triglyph.cli import options
 from triglyph.cli.models import model_files
 from triglyph.cli.progress import reported
 
-_FORMATS = "json (the default), paddle or coco; or, with a file for each image, icdar, labelme, hocr or page."
+_FORMATS = "json (the default), paddle, ppocrlabel or coco; or, a file for each image, icdar, labelme, hocr or page."
 
 
 def command(

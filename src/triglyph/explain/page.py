@@ -3,7 +3,6 @@
 import io
 import os
 from importlib.resources import files
-from itertools import islice
 from pathlib import Path
 from string import Template
 
@@ -11,11 +10,11 @@ import numpy as np
 from PIL import Image
 
 from triglyph.detector import Detector
-from triglyph.errors import ImageError, OptionError, TriglyphError, check_threshold
+from triglyph.errors import OptionError, TriglyphError, check_threshold
 from triglyph.explain.contents import describe
 from triglyph.formats.atomic import write_atomically
 from triglyph.formats.fields import to_json
-from triglyph.formats.images import ImageSource, read_pages
+from triglyph.formats.images import ImageSource, read_page
 from triglyph.formats.images.data_urls import data_url
 
 _LONGEST_SIDE = 4096  # of the embedded picture; every browser can hold a canvas of this size
@@ -45,9 +44,7 @@ def write_explanation(
     if page < 1:
         raise OptionError(f"page must be 1 or more, not {page}")
     source = Path(image) if isinstance(image, str | os.PathLike) else None
-    pixels = next(islice(read_pages(image), page - 1, None), None)
-    if pixels is None:
-        raise ImageError(f"{source or 'the image'} has no page {page}")
+    pixels = read_page(image, page)
     if source and Path(path).exists() and source.samefile(path):
         raise TriglyphError(f"{path}: the page would replace the image")
     detector = detector or Detector()

@@ -8,7 +8,7 @@ import numpy as np
 from PIL import ExifTags, Image
 
 from triglyph.errors import ImageError
-from triglyph.formats.images.documents import decoding
+from triglyph.formats.images.failures import decoding
 from triglyph.formats.images.orientation import orientation, turn_pixels
 from triglyph.formats.images.png import encode_png
 

@@ -23,11 +23,11 @@ _HASH_LENGTH = 32  # hexadecimal digits
 
 
 @contextmanager
-def recording(path: Path, *, overwrite: bool, or_empty: bool = False) -> Iterator[Path]:
+def recording(path: Path, *, overwrite: bool, or_empty: bool = False, original: str = "") -> Iterator[Path]:
     """As `replacing`, but with the check and the record of `publish`."""
     with staging(path) as staged:
         yield staged
-        publish(staged, path, overwrite=overwrite or (or_empty and _is_empty(path)))
+        publish(staged, path, overwrite=overwrite or (or_empty and _is_empty(path)), original=original)
 
 
 def check_replaceable(path: Path, *, or_empty: bool = False) -> None:

@@ -5,9 +5,8 @@ from typing import Unpack
 
 import numpy as np
 
-from triglyph.formats.images import ImageSource
-from triglyph.formats.images.copies import Sheet
-from triglyph.formats.images.documents import FileSource
+from triglyph.formats.images import FileSource, ImageSource
+from triglyph.formats.images.sheets import Sheet
 from triglyph.geometry.bands import Band
 from triglyph.geometry.polygons import polygon_mask
 from triglyph.hiding.halo import halo_mask
@@ -47,4 +46,4 @@ def erase_mask(image: ImageSource, **options: Unpack[Options]) -> np.ndarray:
 
 def erase_file(source: FileSource, target: str | os.PathLike[str], **options: Unpack[Options]) -> Report:
     """Erase the text of every page, into a file of the kind that the target's suffix names."""
-    return Eraser(**options).hide_file(source, target)
+    return Eraser.hide_file(source, target, options)

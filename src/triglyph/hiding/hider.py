@@ -4,6 +4,7 @@ import os
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import starmap
@@ -13,10 +14,12 @@ from typing import ClassVar, NamedTuple, TypedDict
 import numpy as np
 
 from triglyph.detector import Detector, detect
-from triglyph.errors import ImageError, OptionError, TriglyphError
-from triglyph.formats.images import ImageSource
-from triglyph.formats.images.copies import Sheet, open_sheets, write_sheets
-from triglyph.formats.images.documents import FileSource
+from triglyph.errors import ImageError, OptionError, OutputError
+from triglyph.formats import written
+from triglyph.formats.atomic import check_writable, is_stream
+from triglyph.formats.images import FileSource, ImageSource
+from triglyph.formats.images.copies import open_sheets, write_sheets
+from triglyph.formats.images.sheets import Sheet
 from triglyph.hiding.patterns import Pattern, compile_pattern
 from triglyph.hiding.ready import READY_PATTERNS
 from triglyph.hiding.spans import Span
@@ -25,6 +28,7 @@ from triglyph.reading import Recognizer
 from triglyph.result import Box
 
 Expression = str | re.Pattern[str]
+_NAME_OF_BYTES = "/"  # stands on record for an original that was no file; no file can have it
 _default_recognizer = cache(Recognizer)
 
 
@@ -118,11 +122,23 @@ class Hider(ABC):
                 raise ImageError(f"the file has {count} pages or frames; use `redact_file` or `erase_file`")
             return self.hide(next(sheets))
 
-    def hide_file(self, source: FileSource, target: str | os.PathLike[str]) -> Report:
-        with open_sheets(source, flatten=self.is_cautious) as (_, count, sheets):
-            if isinstance(source, str | os.PathLike) and Path(target).exists() and Path(target).samefile(source):
-                raise TriglyphError(f"{target} is the input, and would be replaced")
-            return self.hide_sheets(sheets, count, Path(target))
+    @classmethod
+    def hide_file(cls, source: FileSource, target: str | os.PathLike[str], options: Options) -> Report:
+        """A cautious copy is put on record, so that the next call can take it away before anything else can fail."""
+        path, original = Path(target), Path(source) if isinstance(source, str | os.PathLike) else None
+        has_original = original is None or os.path.exists(original)  # noqa: PTH110 (never raises)
+        if original and has_original and path.exists() and path.samefile(original):
+            raise OutputError(f"{target} is the input, and would be replaced")
+        name, is_recorded = original.name if original else _NAME_OF_BYTES, cls.is_cautious and not is_stream(path)
+        if is_recorded and has_original:  # without one, the copy may be all that is left
+            written.withdraw_copy(path, name)
+        hider = cls(**options)
+        check_writable(target)
+        with (
+            open_sheets(source, flatten=cls.is_cautious) as (_, count, sheets),
+            written.recording(path, overwrite=True, original=name) if is_recorded else nullcontext(path) as staged,
+        ):
+            return hider.hide_sheets(sheets, count, staged)
 
     def hide_sheets(
         self,

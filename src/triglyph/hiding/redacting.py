@@ -5,9 +5,8 @@ from typing import Unpack
 
 import numpy as np
 
-from triglyph.formats.images import ImageSource
-from triglyph.formats.images.copies import Sheet
-from triglyph.formats.images.documents import FileSource
+from triglyph.formats.images import FileSource, ImageSource
+from triglyph.formats.images.sheets import Sheet
 from triglyph.geometry.bands import Band
 from triglyph.geometry.polygons import polygon_mask
 from triglyph.hiding.canvas import local_mask
@@ -98,4 +97,4 @@ def redact(image: ImageSource, **options: Unpack[Options]) -> np.ndarray:
 
 def redact_file(source: FileSource, target: str | os.PathLike[str], **options: Unpack[Options]) -> Report:
     """Cover the text of every page, into a new file of pixels alone, of the kind that the target's suffix names."""
-    return Redactor(**options).hide_file(source, target)
+    return Redactor.hide_file(source, target, options)

@@ -11,8 +11,9 @@ from PIL import Image, ImageCms, ImageSequence
 from tests.formats.images.pictures import COLOURED, EXACT_FORMS, GREY, TRANSPARENT_FORMS, saved, with_bits
 from triglyph.errors import ImageError
 from triglyph.formats.images import kinds, read_image, read_pages
-from triglyph.formats.images.copies import Sheet, open_sheets, write_sheets
+from triglyph.formats.images.copies import open_sheets, write_sheets
 from triglyph.formats.images.png import encode_png
+from triglyph.formats.images.sheets import Sheet
 
 ANIMATED = [".gif", ".png", ".webp"]
 COLOURS = np.uint8([[0, 0, 0, 0], [255, 0, 0, 255], [0, 0, 255, 255], [255, 255, 255, 255]])

@@ -29,7 +29,8 @@ from tests.formats.images.pictures import (
 )
 from triglyph.errors import ImageError, MissingExtraError
 from triglyph.formats.images import limits, numbered_pages, rasters, read_image, read_page, read_pages
-from triglyph.formats.images.documents import decoding, open_document
+from triglyph.formats.images.documents import open_document
+from triglyph.formats.images.failures import decoding
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning:PIL")
 

@@ -7,14 +7,12 @@ from pathlib import Path
 from triglyph.formats.atomic import replacing
 from triglyph.formats.images.animations import write_animation
 from triglyph.formats.images.documents import open_document
-from triglyph.formats.images.kinds import KINDS, check_fits, kind_for, suffix_for
+from triglyph.formats.images.kinds import check_fits, kind_for
 from triglyph.formats.images.pdf_writer import write_pdf
 from triglyph.formats.images.sheets import Sheet
 from triglyph.formats.images.sources import ImageSource
 from triglyph.formats.images.stills import write_still
 from triglyph.formats.images.tiff_writer import write_tiff
-
-__all__ = ["KINDS", "Sheet", "open_sheets", "suffix_for", "write_sheets"]
 
 
 @contextmanager

@@ -10,7 +10,8 @@ from PIL import ExifTags, Image
 
 from triglyph.errors import ImageError, LabelError
 from triglyph.formats.images import IMAGE_SUFFIXES
-from triglyph.formats.images.documents import decoding, open_document
+from triglyph.formats.images.documents import open_document
+from triglyph.formats.images.failures import decoding
 from triglyph.formats.labels.entries import Entry
 from triglyph.formats.labels.matching import NameIndex
 from triglyph.formats.labels.paddle import UNCHECKED_LIST
