@@ -21,7 +21,7 @@ PICTURES, SMALLEST_FONT, FIRST_SEED = 60, 14, 1_000_000
 def pictures(data: Path, recipe: Recipe) -> Iterator[tuple[Canvas, list[Region]]]:
     photos = sorted((data / "dev/textless/images").iterdir())
     for seed in range(FIRST_SEED, FIRST_SEED + PICTURES):
-        canvas = compose(np.random.default_rng(seed), photos, recipe)
+        canvas = compose(recipe, np.random.default_rng(seed), photos)
         yield canvas, [Region(np.array(word["points"]), word["transcription"]) for word in canvas.regions]
 
 

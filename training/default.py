@@ -5,7 +5,6 @@ goes on from where it stopped.
 """
 
 import argparse
-import math
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,28 +12,16 @@ import cv2
 import numpy as np
 import torch
 
-from training import inspector, locator, scorers, sources, teacher
+from training import drawing, inspector, locator, scorers, sources, teacher
 from training.designs import INSPECTOR, LOCATOR
-from training.synthetic.fonts import TRAINING_FAMILIES
-from training.synthetic.scenes import Recipe, write_set
 from triglyph.adaptation.export import to_onnx
+from triglyph.model import load_model
 from triglyph.presets import NeuralPreset
 from triglyph.stages.neural.networks import Inspector, Locator
 
 LOCATOR_STEPS, INSPECTOR_STEPS = 67_000, 48_000
 # The inspector learns from the locator at these shares of its training. The young one makes many more mistakes.
 LOCATOR_AGES = (0.5, 0.9)
-SET_SIZE, FRESH_PICTURES = 1000, 300
-USUAL = Recipe(TRAINING_FAMILIES)
-SHORT = replace(USUAL, lengths=(1, 1, 1, 2, 2, 3, 8, 16), smallest=12)
-# One set each. Subtitles, lone characters and columns are rare in the real pictures.
-RECIPES = (
-    *(USUAL,) * 6,
-    replace(USUAL, kinds=["subtitles"]),
-    SHORT,
-    replace(USUAL, scripts=("chinese", "chinese", "japanese"), lengths=(3, 4, 5, 6, 8, 12), smallest=14, upright=0.65),
-    replace(USUAL, scripts=("latin", "latin", "chinese"), lengths=(1, 1, 1, 2, 5), smallest=24),
-)
 CALIBRATION_BATCHES = 8
 
 
@@ -42,35 +29,28 @@ def prepare_pictures(data: Path, work: Path, effort: float, seed: int) -> None:
     for name in sources.TAUGHT_SETS:
         if not (boxes := work / f"teacher/{name}.json").exists():
             teacher.label_set(data / name, boxes)
-    sets = {work / f"synthetic/{index}": (recipe, SET_SIZE) for index, recipe in enumerate(RECIPES)}
-    for name, recipe in zip(scorers.FRESH_SETS, (USUAL, SHORT), strict=True):
-        sets[work / name] = (recipe, FRESH_PICTURES)
-    grounds: list[Path] = []
-    for index, (folder, (recipe, size)) in enumerate(sets.items(), seed * len(sets)):
-        if not (folder / "Label.txt").exists():
-            grounds = grounds or sources.write_grounds(data, work)
-            write_set(
-                folder, grounds, range(index * SET_SIZE, index * SET_SIZE + math.ceil(min(effort, 1) * size)), recipe
-            )
+    drawing.draw_sets(data, work, min(effort, 1), seed)
 
 
-def build_locators(data: Path, work: Path, steps: int, seed: int) -> list[Locator]:
+def build_locators(data: Path, work: Path, steps: int, seed: int, start: Locator | None) -> list[Locator]:
     """The locator at each of `LOCATOR_AGES`, and finished."""
     stops = {work / f"locator-{age}.onnx": round(age * steps) for age in LOCATOR_AGES} | {work / "locator.onnx": steps}
     examples = {}
     for path, stop in stops.items():
         if not path.exists():
             examples = examples or locator.load_examples(data, work)
-            network, rng = locator.fit_locator(examples, work, steps, stop, seed), np.random.default_rng(seed)
+            network, rng = locator.fit_locator(examples, work, steps, stop, seed, start), np.random.default_rng(seed)
             crops = [np.hstack(locator.draw_batch(rng, examples)[0]) for _ in range(CALIBRATION_BATCHES)]
             path.write_bytes(to_onnx(LOCATOR.layers, network.folded_weights(), crops))
     return [replace(LOCATOR, graph=path.read_bytes()) for path in stops]
 
 
-def build_inspector(data: Path, work: Path, locators: list[Locator], steps: int, seed: int) -> Inspector:
+def build_inspector(
+    data: Path, work: Path, locators: list[Locator], steps: int, seed: int, start: Inspector | None
+) -> Inspector:
     if not (path := work / "inspector.onnx").exists():
         atlases = inspector.gather_strips(data, work, locators, seed)
-        network, rng = inspector.fit_inspector(atlases, work, steps, seed), np.random.default_rng(seed)
+        network, rng = inspector.fit_inspector(atlases, work, steps, seed, start), np.random.default_rng(seed)
         strips = [np.hstack(inspector.draw_batch(rng, atlases)[0]) for _ in range(CALIBRATION_BATCHES)]
         path.write_bytes(to_onnx(INSPECTOR.layers, network.folded_weights(), strips))
     return replace(INSPECTOR, graph=path.read_bytes())
@@ -82,15 +62,19 @@ def main() -> None:
     parser.add_argument("--work", type=Path, default=Path("build/training"))
     parser.add_argument("-o", "--output", type=Path, default=Path("src/triglyph/models/default.triglyph"))
     parser.add_argument("--effort", type=float, default=1.0, help="scales the training steps and, below 1, the drawing")
+    parser.add_argument("--start", type=load_model, help="a model with the same layers, to go on from its weights")
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
     data, work, seed = arguments.data / "train", arguments.work, arguments.seed
+    start = arguments.start and arguments.start.preset
     torch.set_num_threads(1)
     cv2.setNumThreads(1)
     prepare_pictures(data, work, arguments.effort, seed)
-    *young, finished = build_locators(data, work, round(arguments.effort * LOCATOR_STEPS), seed)
+    *young, finished = build_locators(
+        data, work, round(arguments.effort * LOCATOR_STEPS), seed, start and start.locator
+    )
     steps = round(arguments.effort * INSPECTOR_STEPS)
-    preset = NeuralPreset(finished, build_inspector(data, work, young, steps, seed))
+    preset = NeuralPreset(finished, build_inspector(data, work, young, steps, seed, start and start.inspector))
     scorers.fit_model(scorers.gather_samples(data, work, preset), preset, seed=seed).save(arguments.output)
 
 

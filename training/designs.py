@@ -29,6 +29,8 @@ LOCATOR = Locator(
     shortest_coarse_text=15,
     reference_height=24.0,
     geometry_gain=3.0,
+    longest_gap=0.45,
+    widest_join=0.0,
 )
 
 _STRIP_ROWS, _CELL = 24, 4

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import product
+from itertools import cycle
 from pathlib import Path
 
 import cv2
@@ -10,10 +10,11 @@ import numpy as np
 import torch
 from torch.nn import functional
 
-from training import sources
+from training import drawing, sources
 from training.designs import INSPECTOR
 from training.network import Network, fit
 from triglyph.adaptation.crops import vary_colours
+from triglyph.adaptation.pictures import some_areas
 from triglyph.adaptation.strip_targets import (
     FULL_INK,
     NO,
@@ -29,12 +30,14 @@ from triglyph.adaptation.targets import Example
 from triglyph.geometry.bands import Bands, to_pieces, to_polygon, to_rungs
 from triglyph.geometry.polygons import polygon_mask
 from triglyph.stages.neural.locate import locate
-from triglyph.stages.neural.networks import Locator, Verdicts
+from triglyph.stages.neural.networks import Inspector, Locator, Verdicts
 from triglyph.stages.neural.strips import Strips, straighten
 
 COLUMNS, BATCH = 128, 64
-MIX = {"curved": 0.15, "bilingual": 0.1, "scene": 0.02, "strokes": 0.15, "web": 0.05, "forms": 0.04, "textless": 0.02}
-MIX |= {"mistakes": 0.1, "synthetic": 0.37}
+MIX = {"curved": 0.11, "bilingual": 0.07, "scene": 0.015, "strokes": 0.12, "web": 0.035, "textless": 0.02}
+MIX |= {"forms": 0.03, "handwriting": 0.025, "typed": 0.015, "manuscripts": 0.08, "mistakes": 0.09}
+MIX |= {"scenes": 0.19, "pages": 0.12, "comics": 0.055, "devices": 0.025}
+VIEWS = {"strokes": 12, "manuscripts": 8, "forms": 1, "handwriting": 1, "typed": 3}  # of a picture, if not two
 # (columns, rows, 3) pixels, (columns, verdicts) targets, and (columns, rows) ink targets.
 Atlas = tuple[np.ndarray, np.ndarray, np.ndarray]
 
@@ -93,13 +96,14 @@ def _shaken(rng: np.random.Generator, areas: Bands) -> Bands:
 def _inspect(
     rng: np.random.Generator, locator: Locator, example: Example, source: str, labels: list[dict]
 ) -> Iterator[Atlas]:
-    seen = example.image if source == "synthetic" else vary_colours(rng, example.image, 0.3)
+    seen = example.image if source in drawing.KINDS else vary_colours(rng, example.image, 0.3)
     areas = locate(seen, locator)
     if len(areas):
-        areas = _shaken(rng, areas)
+        areas = _shaken(rng, some_areas(rng, areas, INSPECTOR))
         strips = straighten(example.image, areas, INSPECTOR)
         text = text_target(example, strips.columns)
-        space = space_target(example, strips) if source != "bilingual" else np.full_like(text, UNKNOWN)
+        words = [to_rungs(np.array(word["points"])) for word in labels] if labels else example.words
+        space = space_target([] if source in ("bilingual", *sources.LINE_SETS) else words, strips)
         targets = Verdicts(text, _body_target(labels, strips), space, _direction_target(labels, strips, text))
         yield (
             strips.pixels.transpose(1, 0, 2),
@@ -133,13 +137,16 @@ def gather_strips(data: Path, work: Path, locators: Sequence[Locator], seed: int
     rng = np.random.default_rng(seed)
     found: dict[str, list[Atlas]] = {name: [] for name in MIX}
     for name in sources.REAL_SETS:
-        for example, locator in product(sources.load_real(data, work, name), locators):
-            for _ in range({"strokes": 16, "forms": 1}.get(name, 2)):
+        for example, locator in ((it, each) for it in sources.load_real(data, work, name) for each in locators):
+            for _ in range(VIEWS.get(name, 2)):
                 found[name] += _inspect(rng, locator, example, name, [])
-            for _ in range(8 if name == "textless" else 3):
+            for _ in range(8 if name == "textless" else 2 * (name in sources.PHOTO_SETS)):
                 found["mistakes"] += _mistakes(rng, locator, example)
-    for (path, labels), locator in product(sources.synthetic_rows(work), locators):
-        found["synthetic"] += _inspect(rng, locator, sources.load_example(path, labels), "synthetic", labels)
+    for kind in drawing.KINDS:
+        for (path, labels), locator in zip(drawing.drawn(work, kind), cycle(locators)):
+            example = sources.load_drawn(path, labels)
+            found[kind] += _inspect(rng, locator, example, kind, labels)
+            found["mistakes"] += _mistakes(rng, locator, example) if kind != "scenes" else ()
     return {name: tuple(map(np.concatenate, zip(*parts, strict=True))) for name, parts in found.items()}
 
 
@@ -171,9 +178,12 @@ def inspector_losses(answer: torch.Tensor, verdicts: torch.Tensor, ink: torch.Te
     return torch.cat([of_verdicts, _entropy(ink_logits, ink / FULL_INK, ink != NO_MASK)])
 
 
-def fit_inspector(atlases: dict[str, Atlas], work: Path, steps: int, seed: int) -> Network:
+def fit_inspector(atlases: dict[str, Atlas], work: Path, steps: int, seed: int, start: Inspector | None) -> Network:
     torch.manual_seed(seed)
     network = Network(INSPECTOR.layers)
+    if start:
+        rng = np.random.default_rng(seed)
+        network.start_from(start, np.concatenate([draw_batch(rng, atlases)[0] for _ in range(4)]))
     importance = torch.tensor([*Verdicts(text=1.3, body=1.0, space=1.5, right_to_left=0.3), 4.0])
 
     def batch_loss(rng: np.random.Generator) -> torch.Tensor:

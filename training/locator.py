@@ -1,30 +1,42 @@
 """Fit the locator on real and synthetic crops."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import torch
 from torch.nn import functional
 
-from training import sources
+from training import drawing, sources
 from training.designs import LOCATOR
 from training.network import Network, fit
 from triglyph.adaptation.crops import Jitter, random_crop
 from triglyph.adaptation.locator import CORE_WEIGHT, GEOMETRY_WEIGHTS
 from triglyph.adaptation.targets import Example, Targets
+from triglyph.stages.neural.networks import Locator
 
 SIDE, BATCH = 256, 16
+PHOTO_ZOOM = 0.75  # photos are kept at this size, to save memory; the locator meets them smaller still
+_PAGE = Jitter(zoom=0.3, turn=0.03, recolour=0.15, distant=0.06, quarter_turn=0.12, tilt=0.03)
+_DRAWN = replace(_PAGE, zoom=0.25, on_text=0.45, distant=0)
 # For each source: its share of the crops, and its jitter.
 MIX = {
-    "curved": (0.33, Jitter()),
-    "bilingual": (0.155, Jitter(on_text=0.55, turn=0.2)),
-    "scene": (0.035, Jitter()),
-    "strokes": (0.06, Jitter(distant=0.25)),
-    "web": (0.06, Jitter(turn=0.03)),
-    "forms": (0.05, Jitter(zoom=0.25, turn=0.04, recolour=0.15, distant=0.04)),
-    "textless": (0.04, Jitter()),
-    "synthetic": (0.27, Jitter(zoom=0.25, turn=0.03, on_text=0.5, distant=0)),
+    "curved": (0.23, Jitter()),
+    "bilingual": (0.11, Jitter(on_text=0.55, turn=0.2)),
+    "scene": (0.025, Jitter()),
+    "strokes": (0.04, Jitter(distant=0.25)),
+    "web": (0.04, Jitter(turn=0.03)),
+    "textless": (0.035, Jitter()),
+    "forms": (0.03, _PAGE),
+    "handwriting": (0.045, _PAGE),
+    "typed": (0.02, _PAGE),
+    "manuscripts": (0.03, _PAGE),
+    "scenes": (0.135, Jitter(zoom=0.25, turn=0.03, on_text=0.5, distant=0)),
+    "pages": (0.175, _DRAWN),
+    "comics": (0.055, replace(_DRAWN, quarter_turn=0.02)),
+    "devices": (0.03, replace(_DRAWN, on_text=0.75, turn=0.08, quarter_turn=0.04)),
 }
+_DRAWN_SCALE = {"pages": 0.85, "comics": 0.8}  # real pages are larger than drawn ones, and so are shrunk
 
 
 def locator_loss(answer: torch.Tensor, stacked: torch.Tensor) -> torch.Tensor:
@@ -43,24 +55,36 @@ def locator_loss(answer: torch.Tensor, stacked: torch.Tensor) -> torch.Tensor:
 
 
 def load_examples(data: Path, work: Path) -> dict[str, list[Example]]:
-    examples = {name: sources.load_real(data, work, name) for name in sources.REAL_SETS}
-    return examples | {"synthetic": [sources.load_example(*row) for row in sources.synthetic_rows(work)]}
+    examples = {
+        kind: [sources.load_drawn(*it, with_mask=False) for it in drawing.drawn(work, kind)] for kind in drawing.KINDS
+    }
+    for name in sources.REAL_SETS:
+        is_shrunk = name in sources.PHOTO_SETS and name not in ("web", "textless")
+        examples[name] = [
+            sources.zoomed(it, PHOTO_ZOOM if is_shrunk else 1) for it in sources.load_real(data, work, name)
+        ]
+    return examples
 
 
 def draw_batch(rng: np.random.Generator, examples: dict[str, list[Example]]) -> tuple[np.ndarray, np.ndarray]:
     crops = []
     for name in rng.choice(list(MIX), BATCH, p=[share for share, _ in MIX.values()]):
         example = examples[name][rng.integers(len(examples[name]))]
-        scale = min(1.0, 680 / max(example.image.shape))
+        scale = _DRAWN_SCALE.get(name) or LOCATOR.first_scale(*example.image.shape[:2])
         crops.append(random_crop(rng, example, SIDE, scale, MIX[name][1]))
     pixels, targets = zip(*crops, strict=True)
     return np.stack(pixels), np.stack(targets)
 
 
-def fit_locator(examples: dict[str, list[Example]], work: Path, steps: int, stop: int, seed: int) -> Network:
+def fit_locator(
+    examples: dict[str, list[Example]], work: Path, steps: int, stop: int, seed: int, start: Locator | None
+) -> Network:
     torch.manual_seed(seed)
     network = Network(LOCATOR.layers)
     torch.nn.init.constant_(network.convolutions[-1].bias[LOCATOR.where.core], -3)
+    if start:
+        rng = np.random.default_rng(seed)
+        network.start_from(start, np.concatenate([draw_batch(rng, examples)[0] for _ in range(4)]))
 
     def batch_loss(rng: np.random.Generator) -> torch.Tensor:
         pixels, targets = map(torch.from_numpy, draw_batch(rng, examples))

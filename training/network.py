@@ -8,16 +8,20 @@ import numpy as np
 import torch
 from torch import nn
 
+from triglyph.adaptation.export import read_weights
 from triglyph.runtime.layers import INPUT, PIXEL_CENTRE, PIXEL_SCALE, Layer
+from triglyph.runtime.network import Network as StoredNetwork
 
 CHECKPOINT_EVERY = 500
 WARM_UP = 100
+RESTART_RATE = 0.35  # the share of the usual rate at which a trained network goes on
+_RESTART_NORM = 1.3  # of each output's kernel: about where that rate and the decay would settle it
 
 
 class Network(nn.Module):
     def __init__(self, layers: Sequence[Layer]) -> None:
         super().__init__()
-        self.layers = layers
+        self.layers, self.rate = layers, 1.0
         self.convolutions = nn.ModuleList(
             nn.Conv2d(it.inputs, it.outputs, it.kernel, it.stride, it.padding, bias=it is layers[-1]) for it in layers
         )
@@ -34,6 +38,31 @@ class Network(nn.Module):
                     value = nn.functional.interpolate(value, size=values[layer.skip].shape[2:]) + values[layer.skip]
                 values[layer.name] = value
             return self.convolutions[-1](values[self.layers[-1].source]).float()
+
+    @torch.no_grad()
+    def start_from(self, stored: StoredNetwork, pixels: np.ndarray) -> None:
+        """Take the weights of a network with the same layers. Its normalisation is unfolded on typical `pixels`."""
+        weights = [tuple(map(torch.tensor, it)) for it in read_weights(stored.layers, stored.graph).values()]
+        hooks, self.rate = [], RESTART_RATE
+        for convolution, norm, (kernel, bias) in zip(self.convolutions, self.norms, weights, strict=False):
+            gain = kernel.flatten(1).norm(dim=1).clamp(min=1e-6) / _RESTART_NORM
+            convolution.weight.copy_(kernel / gain[:, None, None, None])
+
+            def unfold(norm: nn.Module, inputs: tuple, gain: torch.Tensor = gain, bias: torch.Tensor = bias) -> None:
+                variance, mean = torch.var_mean(inputs[0].float(), (0, 2, 3))
+                values = (mean, variance, gain * (variance + norm.eps).sqrt(), gain * mean + bias)
+                for part, value in zip(
+                    (norm.running_mean, norm.running_var, norm.weight, norm.bias), values, strict=True
+                ):
+                    part.copy_(value)
+
+            hooks.append(norm.register_forward_pre_hook(unfold))
+        for part, value in zip(self.convolutions[-1].parameters(), weights[-1], strict=True):
+            part.copy_(value)
+        self.eval()(torch.from_numpy(pixels))
+        self.train()
+        for hook in hooks:
+            hook.remove()
 
     def folded_weights(self) -> dict[str, tuple[np.ndarray, np.ndarray]]:
         """Each layer's kernel and bias, with its batch normalisation folded in."""
@@ -78,7 +107,7 @@ def fit(
     kernels = [convolution.weight for convolution in network.convolutions[1:-1]]
     others = [parameter for parameter in network.parameters() if all(parameter is not kernel for kernel in kernels)]
     optimisers = [Muon(kernels, 0.012, 0.03), torch.optim.AdamW(others, 0.003, (0.9, 0.99), weight_decay=0.01)]
-    parts, peaks, done = [network, *optimisers], [it.defaults["lr"] for it in optimisers], 0
+    parts, peaks, done = [network, *optimisers], [network.rate * it.defaults["lr"] for it in optimisers], 0
     if checkpoint.exists():
         done, *states = torch.load(checkpoint, weights_only=True)
         for part, state in zip(parts, states, strict=True):

@@ -5,10 +5,9 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-import cv2
 import numpy as np
 
-from training import sources
+from training import drawing, sources
 from triglyph.adaptation.samples import Sample, fit_scorer, label_along_bands
 from triglyph.adaptation.targets import Example
 from triglyph.geometry.bands import length_of, thickness_of
@@ -20,19 +19,10 @@ EVIDENCE = ("text", "core", "area_text", "ink", "body", "log_seen_height", "log_
 TRIPLE_FEATURES = ("log_spacing_ratio", "log_area_ratio", "density", *EVIDENCE)
 SHORT_FEATURES = ("density", *EVIDENCE)
 # Each kind of picture counts this much in all, however many characters it has.
-SHARES = {"curved": 3, "bilingual": 2, "scene": 0.5, "strokes": 1, "web": 1, "forms": 1, "textless": 1, "synthetic": 1}
-SHARES |= {"short": 0.5, "close-ups": 0.3}
+SHARES = {"curved": 3, "bilingual": 2, "scene": 0.5, "strokes": 1, "web": 1, "forms": 1, "textless": 1}
+SHARES |= {"handwriting": 0.5, "typed": 0.5, "manuscripts": 0.5, "close-ups": 0.3}
+SHARES |= {"fresh/scenes": 1, "fresh/short": 0.5, "fresh/pages": 1.5, "fresh/comics": 1, "fresh/devices": 0.3}
 ZOOMS = (1.0, 0.7, 1.3)
-FRESH_SETS = ("fresh", "fresh-short")  # synthetic, and kept from the networks
-
-
-def _zoomed(example: Example, zoom: float) -> Example:
-    if zoom == 1:
-        return example
-    image = cv2.resize(
-        example.image, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA if zoom < 1 else cv2.INTER_CUBIC
-    )
-    return replace(example, image=image, pieces=example.pieces * zoom, ignored=[it * zoom for it in example.ignored])
 
 
 def _close_ups(example: Example) -> Iterator[Example]:
@@ -41,13 +31,15 @@ def _close_ups(example: Example) -> Iterator[Example]:
         reach = thickness_of(word) * (0.6, 0.8, 1.2)[index % 3]
         corner = np.maximum(word.mean(axis=(0, 1)) - reach, 0).astype(int)
         image = example.image[corner[1] : corner[1] + int(2 * reach), corner[0] : corner[0] + int(2 * reach)]
-        yield _zoomed(replace(example, image=image, pieces=example.pieces - corner), (4.0, 9.0)[index % 2])
+        yield sources.zoomed(replace(example, image=image, pieces=example.pieces - corner), (4.0, 9.0)[index % 2])
 
 
 def _pictures(data: Path, work: Path, name: str) -> Iterator[Example]:
     if name in sources.REAL_SETS:
-        return (_zoomed(it, zoom) for it in sources.load_real(data, work, name, held_back=True) for zoom in ZOOMS)
-    drawn = (sources.load_example(*row) for row in sources.read_rows(work / FRESH_SETS[name != "synthetic"]))
+        return (
+            sources.zoomed(it, zoom) for it in sources.load_real(data, work, name, held_back=True) for zoom in ZOOMS
+        )
+    drawn = (sources.load_drawn(*row) for row in drawing.drawn(work, "fresh/short" if name == "close-ups" else name))
     return (view for example in drawn for view in _close_ups(example)) if name == "close-ups" else drawn
 
 

@@ -11,6 +11,9 @@ import cv2
 import numpy as np
 import onnxruntime
 
+from triglyph.formats.images import read_image
+from triglyph.formats.labels import read_set
+
 PIXEL_THRESHOLD = 0.3
 UNCLIP_RATIO = 1.4
 
@@ -45,9 +48,11 @@ def find_boxes(teacher: onnxruntime.InferenceSession, bgr: np.ndarray) -> list[d
 
 
 def label_set(folder: Path, output: Path) -> None:
-    """Write the teacher's boxes for each image of a set, by file name."""
-    teacher = open_teacher()
-    paths = sorted((folder / "images").iterdir())
-    boxes = {path.name: find_boxes(teacher, np.asarray(cv2.imread(str(path)))) for path in paths}
+    """Write the teacher's boxes for each image of a set, by file name. Where there is only a mask, it is shown that."""
+    teacher, boxes = open_teacher(), {}
+    for image in read_set(folder):
+        is_unboxed = image.mask_path and not image.regions
+        pixels = ~read_image(image.mask_path) if is_unboxed else read_image(image.path)
+        boxes[image.path.name] = find_boxes(teacher, cv2.cvtColor(pixels, cv2.COLOR_RGB2BGR))
     output.parent.mkdir(parents=True, exist_ok=True)
     output.write_text(json.dumps(boxes))

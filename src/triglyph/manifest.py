@@ -85,7 +85,7 @@ def _read_network(kind: Callable[..., Network], described: Fields, graph: bytes)
 
 def _describe_scorer(scorer: Scorer) -> Fields:
     parameters = {name: np.asarray(value).tolist() for name, value in asdict(scorer.mixture).items()}
-    return {"features": scorer.features, **parameters}
+    return {"features": scorer.features, "rising": scorer.rising, **parameters}
 
 
 def _read_scorer(described: Fields) -> Scorer:
@@ -99,4 +99,4 @@ def _read_scorer(described: Fields) -> Scorer:
     numbers = np.concatenate([weights, means.ravel(), [mixture.log_beta]])
     if not ((np.abs(numbers) < _LARGEST_PARAMETER).all() and (np.abs(variances) < _LARGEST_LOG_VARIANCE).all()):
         raise ValueError("a mixture holds an impossible number")
-    return Scorer(features, mixture)
+    return Scorer(features, mixture, tuple(described.get("rising", ())))

@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 from tests.lettering import page, write
-from training import default, inspector, locator, sources
+from training import default, drawing, inspector, locator, sources
 from training.designs import INSPECTOR, LOCATOR
-from training.synthetic.scenes import write_set
+from training.synthetic.sets import write_set
 from triglyph import Detector
 
 
@@ -22,7 +22,12 @@ def data(tmp_path_factory):
         cv2.imwrite(str(path), cv2.resize(rng.integers(0, 256, (24, 24, 3), np.uint8), (320, 320)))
     (root / "train/textless/Label.txt").write_text("".join(f"images/{path.name}\t[]\n" for path in photos))
     for index, name in enumerate(name for name in sources.REAL_SETS if name != "textless"):
-        write_set(root / "train" / name, photos, range(10**6 + 6 * index, 10**6 + 6 * index + 6))
+        write_set(
+            root / "train" / name,
+            photos,
+            range(10**6 + 6 * index, 10**6 + 6 * index + 6),
+            drawing.SETS["scenes/usual"][0],
+        )
     return root
 
 

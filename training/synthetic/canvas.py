@@ -1,6 +1,8 @@
 """Bend strips of text, paint them on a picture, and keep their labels."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import cv2
@@ -55,8 +57,8 @@ class Paint:
 
 
 class Canvas:
-    def __init__(self, rng: np.random.Generator, image: np.ndarray) -> None:
-        self.rng, self.image = rng, image
+    def __init__(self, rng: np.random.Generator, image: np.ndarray, photos: Sequence[Path] = ()) -> None:
+        self.rng, self.image, self.photos = rng, image, photos
         self.mask = np.zeros(image.shape[:2], np.uint8)
         self.taken = np.zeros(image.shape[:2], np.uint8)
         self.regions: list[dict[str, Any]] = []
@@ -77,7 +79,8 @@ class Canvas:
         apart = (c for c in colours if abs((c - ground) @ LUMA) + 0.25 * np.abs(c - ground).max() > 1.25 * contrast)
         return next(apart, np.full(3, 255.0 * (ground @ LUMA < 128)))
 
-    def write(self, strip: Strip, pose: Pose, scale: np.ndarray, paint: Paint, script: str) -> None:
+    def write(self, strip: Strip, pose: Pose, scale: np.ndarray, paint: Paint, script: str | None) -> None:
+        """Without a script, the strip is only painted: it is not text."""
         size = np.maximum(np.rint(strip.coverage.shape[::-1] * scale), 1)
         coverage = cv2.resize(strip.coverage, size.astype(int).tolist(), interpolation=cv2.INTER_AREA)
         em = EM * scale[1]
@@ -88,18 +91,24 @@ class Canvas:
         u, v = pose.to_strip(x + 0.5, y + 0.5)
         alpha = cv2.remap(coverage, u + float(size[0] - 1) / 2, v + float(size[1] - 1) / 2, cv2.INTER_LINEAR)
         self._paint(self.image[top:bottom, left:right], alpha, em, paint)
+        if script is None or not alpha.any():
+            return
         # Hairlines never reach half coverage, so the level follows the line's own peak.
         self.mask[top:bottom, left:right][alpha > 0.45 * np.percentile(alpha[alpha >= alpha.max() // 8], 90)] = 255
+
+        def outline(box: np.ndarray) -> list[list[float]]:
+            ends, margin = 0.04 * em + 0.3, max(0.04 * em + 0.3, (0.6 * em - (box[3] - box[1])) / 2)
+            return pose.outline(box + np.array([-ends, -margin, ends, margin])).round(1).tolist()
+
         line = len(self.regions)
         for word, boxes in zip(strip.words, strip.boxes, strict=True):
             boxes = boxes * np.tile(size / strip.coverage.shape[::-1], 2) - np.tile(size / 2, 2)
-            box = np.concatenate([boxes[:, :2].min(axis=0), boxes[:, 2:].max(axis=0)])
-            margin = max(0.04 * em + 0.3, (0.6 * em - (box[3] - box[1])) / 2)
-            points = pose.outline(box + np.array([-0.04 * em - 0.3, -margin, 0.04 * em + 0.3, margin]))
-            region = {"transcription": word, "points": points.round(1).tolist(), "line": line, "script": script}
+            points = outline(np.concatenate([boxes[:, :2].min(axis=0), boxes[:, 2:].max(axis=0)]))
+            region = {"transcription": word, "points": points, "line": line, "script": script}
             if script not in SHAPED_SCRIPTS:
                 region["characters"] = pose.to_picture(boxes[:, [[0, 1], [2, 1], [2, 3], [0, 3]]]).round(1).tolist()
             self.regions.append(region)
+        self.regions[line]["line_points"] = outline(np.concatenate([-size / 2, size / 2]))
 
     def _paint(self, window: np.ndarray, alpha: np.ndarray, em: float, paint: Paint) -> None:
         ground = np.array(cv2.mean(window, alpha)[:3])

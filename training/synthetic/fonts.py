@@ -15,11 +15,20 @@ _DISPLAY = [
     "comfortaa/*", "firacode/*", "humor-sans/*", "lato/*", "leckerli-one/*", "quicksand/*", "urw-base35/Z003*.otf",
 ]  # fmt: skip
 _NOTO_CJK = ["noto/NotoSansCJK-Bold*", "noto/NotoSansCJK-*", "noto/NotoSerifCJK-*"]
+_MONO = [
+    "liberation2/LiberationMono*", "dejavu/DejaVuSansMono*", "freefont/FreeMono.*", "freefont/FreeMono*",
+    "urw-base35/NimbusMonoPS*.otf", "courier-prime/*", "gnutypewriter/*", "cmu/cmuntt*", "ocr-b/OCRB.otf",
+]  # fmt: skip
+_PRINT = [
+    *_EUROPEAN[:10], "liberation2/LiberationSerif-R*", "liberation2/LiberationSans-R*", "urw-base35/NimbusRoman-R*.otf",
+    "urw-base35/NimbusSansNarrow*.otf", "cmu/cmunrm*", "crosextra/*", "ebgaramond/EBGaramond12-[RI]*", "lato/*",
+]  # fmt: skip
 
 # Each pattern is one family; families are drawn evenly, however many styles they have.
 TRAINING_FAMILIES = {
     "latin": _EUROPEAN + _EUROPEAN[:6] + _DISPLAY,
     "cyrillic": _EUROPEAN,
+    "vietnamese": ["dejavu/DejaVuSans.*", "dejavu/DejaVuSans-Bold.*", "liberation2/*", "roboto/**/Roboto*"],
     "chinese": [*_NOTO_CJK, "arphic/ukai*", "wqy/wqy-zenhei*"],
     "japanese": [*_NOTO_CJK, "ipafont-gothic/*"],
     "korean": [*_NOTO_CJK, "nanum/NanumSquare*", "nanum/NanumMyeongjo*"],
@@ -28,6 +37,12 @@ TRAINING_FAMILIES = {
     "hebrew": ["noto/NotoSansHebrew*", "noto/NotoSerifHebrew*"],
     "thai": ["noto/Noto*Thai-*"],
     "symbols": ["dejavu/DejaVuSans.ttf"],
+    "print": _PRINT,
+    "mono": _MONO,
+    "cursive": ["dancingscript/*", "kristi/*", "breip/*", "femkeklaver/*", "urw-base35/Z003*.otf", "kaushanscript/*"],
+    "comic": ["comic-neue/*", "humor-sans/*", "tomsontalks/*"],
+    "comic-japanese": [*_NOTO_CJK, "ipafont-gothic/*", "bizud-mincho/*", "bizud-gothic/*", "klee/*"],
+    "segments": ["dseg/DSEG7[CM]*", "dseg/DSEG7[CM]*", "dseg/DSEG14*"],
 }
 # Never trained on, so that the benchmarks measure unseen fonts.
 UNSEEN_FAMILIES = {

@@ -16,8 +16,11 @@ UNSPACED_SCRIPTS = {"chinese", "japanese"}
 _COMMON_ENGLISH = ["a", "I", "the", "of", "to", "in", "is", "and", "for", "on", "at", "by", "no", "we", "it", "&"]
 _SIMPLE_HAN = "一二三十人入口大小川儿八上下中心门山工北出的了不是我们你他这个"
 _KANA = "".join(map(chr, [*range(0x3042, 0x3094), *range(0x30A2, 0x30F4)]))
+_ARABIC_VOWELS = "\u064e\u064f\u0650\u0651\u0652"
+_PUNCTUATED = (*["{},", "{}."] * 5, "{}:", "{};", "{}?", "{}!", "({})", "“{}”", "{}...", "{}'s", "{}-", "—", "-")
 _SYLLABLES = {  # consonants, and what may follow one
     "cyrillic": ("бвгджзклмнпрстфхцчшщй", [*"аеиоуыяюаео", ""]),
+    "vietnamese": ("bcdđghlmnpqrstvx", [*"ầấậẫắặềếệểịỉồốộổờởợữừựủũạả", "ương", "iệu", "uyển"]),
     "arabic": ("ابتثجحخدذرزسشصضطعغفقكلمنهوي", ["", "", "ا", "ل", "ي"]),
     "devanagari": ("कखगघचछजटडतथदधनपफबभमयरलवशसह", ["", "", *"ािीुूेों"]),
     "hebrew": ("אבגדהוזחטיכלמנסעפצקרשת", ["", "ו", "י"]),
@@ -41,9 +44,14 @@ def _national_standard(codec: str, last_row: int) -> str:
     return b"".join(bytes([row, cell]) for row in range(0xB0, last_row) for cell in range(0xA1, 0xFF)).decode(codec)
 
 
-def _number(rng: np.random.Generator) -> str:
-    pattern = pick(rng, ["#", "##", "###", "####", "#.##", "$##.##", "##:##", "##%", "###-####", "(###)", "##/##/##"])
+def figures(rng: np.random.Generator, pattern: str) -> str:
+    """With a digit for each #."""
     return "".join(str(rng.integers(10)) if mark == "#" else mark for mark in pattern)
+
+
+def _number(rng: np.random.Generator) -> str:
+    patterns = ["#", "##", "###", "####", "#.##", "$##.##", "##:##", "##%", "###-####", "(###)", "##/##/##", "-##.#"]
+    return figures(rng, pick(rng, patterns))
 
 
 def _square_character(rng: np.random.Generator, script: str) -> str:
@@ -66,8 +74,30 @@ def _word(rng: np.random.Generator, script: str, length: int) -> str:
         word = _number(rng) if kind < 0.15 else pick(rng, _COMMON_ENGLISH if kind < 0.35 else _english())
     else:
         consonants, endings = _SYLLABLES[script]
-        word = "".join(pick(rng, consonants) + pick(rng, endings) for _ in range(rng.integers(1, 5)))
+        word = "".join(
+            pick(rng, consonants) + pick(rng, endings)
+            for _ in range(rng.integers(1, 3 if script == "vietnamese" else 5))
+        )
     return word + pick(rng, ".,.,:!?") if script not in SHAPED_SCRIPTS and rng.random() < 0.1 else word
+
+
+def prose_word(rng: np.random.Generator, script: str) -> str:
+    """With the capitals, punctuation and vowel marks of running text."""
+    word = _word(rng, script, int(rng.integers(2, 7)))
+    if script == "arabic" and rng.random() < 0.3:
+        return "".join(letter + pick(rng, _ARABIC_VOWELS) for letter in word)
+    if script in SHAPED_SCRIPTS | SQUARE_SCRIPTS:
+        return word
+    word = pick(rng, [*[str.lower] * 12, str.title, str.title, str.upper])(word)
+    return pick(rng, _PUNCTUATED).format(word) if word.isalpha() and rng.random() < 0.1 else word
+
+
+def speech(rng: np.random.Generator, length: int) -> str:
+    """A column of a Japanese comic."""
+    body = "".join(
+        "ー" if index and rng.random() < 0.04 else _square_character(rng, "japanese") for index in range(length)
+    )
+    return pick(rng, [*["{}"] * 8, "{}…", "{}……", "…{}", "{}！", "{}？", "{}～", "{}――", "「{}」"]).format(body)
 
 
 def phrase(rng: np.random.Generator, script: str, length: int) -> list[str]:

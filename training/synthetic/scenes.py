@@ -1,6 +1,5 @@
 """Compose whole pictures: signs on photos, posters, pages and subtitles."""
 
-import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,7 +9,7 @@ import numpy as np
 
 from training.synthetic import backdrops
 from training.synthetic.canvas import Canvas, Paint, Pose
-from training.synthetic.fonts import TRAINING_FAMILIES, font_files
+from training.synthetic.fonts import font_files
 from training.synthetic.lettering import EM, set_line
 from training.synthetic.phrases import SHAPED_SCRIPTS, SQUARE_SCRIPTS, UNSPACED_SCRIPTS, phrase, pick
 
@@ -72,7 +71,13 @@ def _add_block(canvas: Canvas, recipe: Recipe, em: float, paint: Paint, kind: st
         rows = 1  # a stack of such rows is a column
     style = {"tracking": tracking, "space": rng.uniform(0.22, 0.5), "weight": weight, "upright": upright}
     counts = [length if length <= 2 else int(rng.integers(max(3, length // 2), length + 1)) for _ in range(rows)]
-    strips = [set_line(phrase(rng, script, count), font, script, **style) for count in counts]
+    rows_of_words = [phrase(rng, script, count) for count in counts]
+    if kind == "subtitles" and script in UNSPACED_SCRIPTS | {"latin"} and length > 2 and rng.random() < 0.3:
+        mark = pick(
+            rng, ["-", "-", "...", "♪"] if script in UNSPACED_SCRIPTS or "DejaVu" in font.name else ["-", "..."]
+        )
+        rows_of_words = [[mark, *words, *[mark][: rng.integers(2)]] for words in rows_of_words]
+    strips = [set_line(words, font, script, **style) for words in rows_of_words]
     sizes = np.array([strip.coverage.shape[::-1] for strip in strips]) * scale
     angle = 0.0 if is_page else pick(rng, [0, 0, rng.normal(0, 0.08), rng.normal(0, 0.3), rng.uniform(-1.6, 1.6)])
     angle = np.pi / 2 + 0.1 * angle if upright else angle
@@ -115,7 +120,7 @@ def _add_block(canvas: Canvas, recipe: Recipe, em: float, paint: Paint, kind: st
             cv2.polylines(canvas.image, [rule.round().astype(np.int32)], False, paint.colour.tolist())
 
 
-def compose(rng: np.random.Generator, photos: Sequence[Path], recipe: Recipe) -> Canvas:
+def compose(recipe: Recipe, rng: np.random.Generator, photos: Sequence[Path]) -> Canvas:
     kind = pick(rng, recipe.kinds)
     if kind in {"photo", "subtitles"}:
         photo = np.asarray(cv2.imread(str(pick(rng, photos)), cv2.IMREAD_COLOR_RGB))
@@ -123,7 +128,7 @@ def compose(rng: np.random.Generator, photos: Sequence[Path], recipe: Recipe) ->
     else:
         paper = np.full(3, rng.uniform(215, 255)) if kind == "page" and rng.random() < 0.6 else None
         ground = backdrops.plain_ground(rng, SIDE, backdrops.random_colour(rng) if paper is None else paper)
-    canvas = Canvas(rng, ground)
+    canvas = Canvas(rng, ground, photos)
     backdrops.add_clutter(rng, ground, int(rng.integers(0, 10 if kind == "poster" else 4)))
     if rng.random() < 0.12:
         backdrops.add_pattern(rng, ground)
@@ -137,18 +142,3 @@ def compose(rng: np.random.Generator, photos: Sequence[Path], recipe: Recipe) ->
         _add_block(canvas, recipe, em, paint, kind)
     canvas.image = backdrops.degrade(rng, canvas.image)
     return canvas
-
-
-def write_set(folder: Path, photos: Sequence[Path], seeds: range, recipe: Recipe | None = None) -> None:
-    """Write a PaddleOCR set with masks. Regions also carry `line`, `script` and `characters`."""
-    for part in ("images", "masks"):
-        (folder / part).mkdir(parents=True, exist_ok=True)
-    rows = []
-    for seed in seeds:
-        rng = np.random.default_rng(seed)
-        canvas = compose(rng, photos, recipe or Recipe(TRAINING_FAMILIES))
-        quality = [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(55, 100))]
-        cv2.imwrite(str(folder / f"images/{seed}.jpg"), cv2.cvtColor(canvas.image, cv2.COLOR_RGB2BGR), quality)
-        cv2.imwrite(str(folder / f"masks/{seed}.png"), canvas.mask)
-        rows.append(f"images/{seed}.jpg\t{json.dumps(canvas.regions, ensure_ascii=False)}\n")
-    (folder / "Label.txt").write_text("".join(rows), "utf-8")

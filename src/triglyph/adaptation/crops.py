@@ -19,6 +19,8 @@ class Jitter:
     recolour: float = 0.35  # the share with swapped or inverted colours
     on_text: float = 0.7  # the share that is placed on a word
     distant: float = 0.1  # the share that is shrunk as for a coarse look
+    quarter_turn: float = 0.0  # the share that lies on its side or its head, as a scan may
+    tilt: float = 0.12  # standard deviation of the small turns, in radians
 
 
 def _choose_view(rng: np.random.Generator, example: Example, side: int, scale: float, jitter: Jitter) -> np.ndarray:
@@ -34,7 +36,8 @@ def _choose_view(rng: np.random.Generator, example: Example, side: int, scale: f
         centre = word[rng.integers(len(word))].mean(axis=0) + rng.uniform(-0.4, 0.4, 2) * side / scale
     slack = np.minimum(0.46 * side / scale, size / 2)
     centre = np.clip(centre, slack, size - slack)
-    angle = rng.uniform(-1.7, 1.7) if rng.random() < jitter.turn else rng.normal(0, 0.12) * (rng.random() < 0.4)
+    angle = rng.uniform(-1.7, 1.7) if rng.random() < jitter.turn else rng.normal(0, jitter.tilt) * (rng.random() < 0.4)
+    angle += np.pi / 2 * rng.integers(1, 4) * (rng.random() < jitter.quarter_turn)
     stretch = np.exp(rng.normal(0, 0.25 * jitter.zoom))
     rotation = np.array([[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]])
     linear = scale * rotation @ np.diag([stretch, 1 / stretch])

@@ -14,7 +14,6 @@ from triglyph.learning.fitting import fit_mixture
 from triglyph.model import Model
 from triglyph.pipeline import Pipeline
 from triglyph.stages.features import measure
-from triglyph.stages.probability import Mixture, pseudo_probability
 from triglyph.stages.scoring import Scorer
 
 PULL = 1e-3
@@ -41,26 +40,27 @@ def _labelled_rows(rng: np.random.Generator, scorer: Scorer | None, sample: Samp
     return Rows(measure(sample.candidates.components, known[kept], scorer.features), is_positive[kept], weights[kept])
 
 
-def recalled_rows(rng: np.random.Generator, mixture: Mixture) -> Rows:
+def recalled_rows(rng: np.random.Generator, scorer: Scorer) -> Rows:
     """Points in and around a mixture, labelled as it would label them. They stand in for the samples that it was
     fitted to, so that a few images, which may well show no negatives at all, cannot undo what it knows."""
+    mixture = scorer.mixture
     chosen = rng.choice(len(mixture.means), RECALLED_ROWS, p=np.exp(mixture.log_weights))
     deviation = np.exp(mixture.log_variances[chosen] / 2) * rng.uniform(0.5, _RECALLED_REACH, (RECALLED_ROWS, 1))
     features = rng.normal(mixture.means[chosen], deviation)
     weights = np.full(RECALLED_ROWS, RECALLED_WORTH / RECALLED_ROWS)
-    return Rows(features, pseudo_probability(mixture, features) > 0.5, weights)
+    return Rows(features, scorer.f(features) > 0.5, weights)
 
 
 def refit_scorer(rng: np.random.Generator, scorer: Scorer, found: Sequence[Rows], method: str) -> Scorer:
     if not found:
         return scorer
-    features, is_positive, weights = map(np.concatenate, zip(*found, recalled_rows(rng, scorer.mixture), strict=True))
+    features, is_positive, weights = map(np.concatenate, zip(*found, recalled_rows(rng, scorer), strict=True))
     share = np.average(is_positive, weights=weights)
     if is_positive.all() or not is_positive.any():
         return scorer
     weights[is_positive] *= max(_LEAST_POSITIVE_SHARE / (1 - _LEAST_POSITIVE_SHARE) * (1 - share) / share, 1)
     mixture = fit_mixture(features, is_positive, method=method, weights=weights, start=scorer.mixture, pull=PULL)
-    return Scorer(scorer.features, mixture)
+    return replace(scorer, mixture=mixture)
 
 
 def refit_scorers(

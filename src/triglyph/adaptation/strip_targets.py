@@ -1,5 +1,7 @@
 """What the inspector should answer for each column of the strips of a labelled picture."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from triglyph.adaptation.targets import Example
@@ -62,20 +64,20 @@ def ink_target(mask: np.ndarray | None, areas: Bands, inspector: Inspector, text
     return np.where((unknown > 0) | (text == UNKNOWN)[:, None], NO_MASK, ink).astype(np.uint8)
 
 
-def space_target(example: Example, strips: Strips) -> np.ndarray:
-    """For labels of single words: yes where one ends and the next begins, and no well within one."""
+def space_target(bands: Sequence[np.ndarray], strips: Strips) -> np.ndarray:
+    """For the bands of single words: yes where one ends and the next begins, and no well within one."""
     target = np.full(strips.starts[-1], UNKNOWN, np.uint8)
-    if not example.words:
+    if not bands:
         return target
-    pieces = np.concatenate([to_pieces(band) for band in example.words])
-    word_of_piece = np.repeat(np.arange(len(example.words)), [len(band) - 1 for band in example.words])
+    pieces = np.concatenate([to_pieces(band) for band in bands])
+    word_of_piece = np.repeat(np.arange(len(bands)), [len(band) - 1 for band in bands])
     found = find_pieces(pieces, strips.columns)[0]
     columns = np.flatnonzero(found >= 0)
     words, areas = word_of_piece[found[columns]], np.searchsorted(strips.starts, columns, "right")
     target[columns] = NO
     for index in np.flatnonzero((np.diff(words) != 0) & (np.diff(areas) == 0)):
         last, first = columns[index], columns[index + 1]
-        ratio = thickness_of(example.words[words[index]]) / thickness_of(example.words[words[index + 1]])
+        ratio = thickness_of(bands[words[index]]) / thickness_of(bands[words[index + 1]])
         is_tight = first - last < 4
         target[max(last - 2, 0) : first + 3] = UNKNOWN
         if 0.4 < ratio < 2.5:

@@ -7,11 +7,14 @@ from typing import NamedTuple
 import numpy as np
 
 from triglyph.adaptation.label_bands import SURE_GAP, bridge, find_joins, to_band
-from triglyph.geometry.bands import length_of, thickness_of, to_polygon
+from triglyph.geometry.bands import length_of, thickness_of, to_pieces, to_polygon
 from triglyph.geometry.polygons import polygon_mask
 from triglyph.labelled import Region
 from triglyph.runtime.kernel import kernel
 from triglyph.stages.neural.networks import CORE_HALF_HEIGHT, CORE_STRIDE, CORE_TRIM
+
+EXACT_END_WEIGHT = 2.0  # where labels are exact: the ends decide whether a minus sign is kept, and a gutter
+_END_REACH = 0.9  # in text heights
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +27,7 @@ class Example:
     pieces: np.ndarray  # (n, 2, 2, 2): neighbouring rungs of words and of the gaps within lines
     trims: np.ndarray  # (n, 2): the share of each piece that the core leaves out at either end
     ignored: list[np.ndarray]  # polygons
+    end_weight: float = 1.0  # of the errors round the ends of lines
 
 
 class Targets(NamedTuple):
@@ -36,32 +40,45 @@ class Targets(NamedTuple):
     sin_double: np.ndarray
 
 
+def _trims(band: np.ndarray, opens: bool = True, closes: bool = True) -> np.ndarray:
+    """For each piece of a band, as `Example` has them. It may be the start or the end of a line."""
+    trim, trims = min(CORE_TRIM * thickness_of(band), 0.3 * length_of(band)), np.zeros((len(band) - 1, 2))
+    trims[0, 0] = opens * min(trim / length_of(band[:2]), 0.9)
+    trims[-1, 1] = closes * min(trim / length_of(band[-2:]), 0.9)
+    return trims
+
+
+def _stacked(bands: Sequence[np.ndarray], trims: Sequence[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
+    return np.concatenate([np.empty((0, 2, 2, 2)), *map(to_pieces, bands)]), np.concatenate([np.empty((0, 2)), *trims])
+
+
 def make_example(image: np.ndarray, regions: Sequence[Region], mask: np.ndarray | None = None) -> Example:
+    """From labels that may be words. Those that continue each other are joined into lines."""
     ignored = [region.points for region in regions if region.ignore]
     words = [to_band(region) for region in regions if not region.ignore]
-    pieces: list[np.ndarray] = []
-    trims: list[tuple[float, float]] = []
-    joined: set[int] = set()
+    spans, joined = [], set()
     for end, other, gap in find_joins(words):
-        span = bridge(words, end, other)
         if gap > SURE_GAP:
-            ignored.append(to_polygon(span))
+            ignored.append(to_polygon(bridge(words, end, other)))
             continue
         joined |= {end, other}
         if gap > 0.1:
-            pieces.append(span)
-            trims.append((0, 0))
-    for index, band in enumerate(words):
-        trim = min(CORE_TRIM * thickness_of(band), 0.3 * length_of(band))
-        for step in range(len(band) - 1):
-            piece = band[step : step + 2]
-            share = min(trim / length_of(piece), 0.9)
-            opens, closes = step == 0, step == len(band) - 2
-            pieces.append(piece)
-            trims.append(
-                (share * (opens and 2 * index not in joined), share * (closes and 2 * index + 1 not in joined))
-            )
-    return Example(image, mask, words, np.reshape(pieces, (-1, 2, 2, 2)), np.reshape(trims, (-1, 2)), ignored)
+            spans.append(bridge(words, end, other))
+    trims = [_trims(band, 2 * index not in joined, 2 * index + 1 not in joined) for index, band in enumerate(words)]
+    return Example(image, mask, words, *_stacked(spans + words, [np.zeros((len(spans), 2)), *trims]), ignored)
+
+
+def example_of_lines(
+    image: np.ndarray,
+    lines: list[np.ndarray],
+    ignored: list[np.ndarray],
+    mask: np.ndarray | None,
+    *,
+    exact: bool = False,
+) -> Example:
+    """From bands that are whole lines, and stay apart however close they lie."""
+    pieces, trims = _stacked(lines, [_trims(line) for line in lines])
+    return Example(image, mask, lines, pieces, trims, ignored, EXACT_END_WEIGHT if exact else 1.0)
 
 
 @kernel
@@ -103,6 +120,22 @@ def _draw_pieces(pieces: np.ndarray, trims: np.ndarray, targets: Targets) -> Non
                     targets.sin_double[row, column] = 2 * dx * dy
 
 
+@kernel
+def _mark_ends(pieces: np.ndarray, trims: np.ndarray, is_end: np.ndarray) -> None:
+    for index in range(len(pieces)):
+        for end in range(2):
+            x0, y0 = pieces[index, end, 0, 0] / CORE_STRIDE, pieces[index, end, 0, 1] / CORE_STRIDE
+            x1, y1 = pieces[index, end, 1, 0] / CORE_STRIDE, pieces[index, end, 1, 1] / CORE_STRIDE
+            x, y, reach = (
+                (x0 + x1) / 2,
+                (y0 + y1) / 2,
+                _END_REACH * np.hypot(x1 - x0, y1 - y0) * (trims[index, end] > 0),
+            )
+            for row in range(max(int(y - reach), 0), min(int(y + reach) + 1, is_end.shape[0])):
+                for column in range(max(int(x - reach), 0), min(int(x + reach) + 1, is_end.shape[1])):
+                    is_end[row, column] |= (column + 0.5 - x) ** 2 + (row + 0.5 - y) ** 2 < reach**2
+
+
 def draw_targets(example: Example, affine: np.ndarray, side: int) -> np.ndarray:
     """The `Targets`, stacked, for a square crop. `affine` is (2, 3) and takes the picture to the crop."""
     cells = side // CORE_STRIDE
@@ -110,5 +143,9 @@ def draw_targets(example: Example, affine: np.ndarray, side: int) -> np.ndarray:
     targets = Targets(*stack)
     ignored = ((polygon @ affine[:, :2].T + affine[:, 2]) / CORE_STRIDE for polygon in example.ignored)
     targets.core_weight[:] = ~polygon_mask(ignored, (cells, cells))
-    _draw_pieces(example.pieces @ affine[:, :2].T + affine[:, 2], example.trims, targets)
+    pieces, is_end = example.pieces @ affine[:, :2].T + affine[:, 2], np.zeros((cells, cells), bool)
+    _draw_pieces(pieces, example.trims, targets)
+    if example.end_weight != 1:
+        _mark_ends(pieces, example.trims, is_end)
+        targets.core_weight[is_end] *= example.end_weight
     return stack

@@ -21,23 +21,27 @@ class Mixture:
         return self.weight_logits - np.logaddexp.reduce(self.weight_logits)
 
 
-def log_terms(mixture: Mixture, features: np.ndarray) -> np.ndarray:
-    """log(w_k N_k(x)) as (samples, K), for (samples, features)."""
+def log_terms(mixture: Mixture, features: np.ndarray, is_rising: np.ndarray | None = None) -> np.ndarray:
+    """log(w_k N_k(x)) as (samples, K), for (samples, features).
+
+    Along a feature that `is_rising`, each Gaussian stays at its peak beyond its mean, so that more never scores less.
+    """
     precisions = np.exp(-mixture.log_variances)
     offsets = mixture.log_weights - 0.5 * (mixture.log_variances + np.log(2 * np.pi)).sum(axis=1)
-    distances = [np.square(features - mean) @ row for mean, row in zip(mixture.means, precisions, strict=True)]
-    return offsets - 0.5 * np.stack(distances, axis=1)
+    farthest = np.inf if is_rising is None else np.where(is_rising, 0, np.inf)
+    rows = zip(mixture.means, precisions, strict=True)
+    return offsets - 0.5 * np.stack([np.square(np.minimum(features - mean, farthest)) @ row for mean, row in rows], 1)
 
 
-def log_rate(mixture: Mixture, features: np.ndarray) -> np.ndarray:
+def log_rate(mixture: Mixture, features: np.ndarray, is_rising: np.ndarray | None = None) -> np.ndarray:
     """log(βp) for each row. It ranks samples as f does, and still tells them apart where f rounds to 0 or 1."""
-    return mixture.log_beta + np.logaddexp.reduce(log_terms(mixture, features), axis=1)
+    return mixture.log_beta + np.logaddexp.reduce(log_terms(mixture, features, is_rising), axis=1)
 
 
 def f_of_log_rate(log_rates: np.ndarray) -> np.ndarray:
     return -np.expm1(-np.exp(np.minimum(log_rates, LARGEST_LOG_RATE)))
 
 
-def pseudo_probability(mixture: Mixture, features: np.ndarray) -> np.ndarray:
+def pseudo_probability(mixture: Mixture, features: np.ndarray, is_rising: np.ndarray | None = None) -> np.ndarray:
     """f for each row of (samples, features)."""
-    return f_of_log_rate(log_rate(mixture, features))
+    return f_of_log_rate(log_rate(mixture, features, is_rising))

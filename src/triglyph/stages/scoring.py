@@ -16,13 +16,18 @@ class Scorer:
 
     features: tuple[str, ...]
     mixture: Mixture
+    rising: tuple[str, ...] = ()  # the features that are evidence of text: more of one never lowers f
+
+    def f(self, table: np.ndarray) -> np.ndarray:
+        """For each row of (samples, features)."""
+        return pseudo_probability(self.mixture, table, np.array([name in self.rising for name in self.features]))
 
     def score(self, components: Components, groups: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """For (groups, members) indices: the (groups, features) table, and each group's f."""
         if not len(groups):
             return np.empty((0, len(self.features))), np.empty(0)
         features = measure(components, groups, self.features)
-        return features, pseudo_probability(self.mixture, features)
+        return features, self.f(features)
 
 
 class Probabilities(NamedTuple):

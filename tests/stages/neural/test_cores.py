@@ -21,7 +21,7 @@ def recovered(polygons):
     core, _, *geometry = Targets(*draw_targets(example, np.eye(2, 3), SIDE))
     log_height, cos, sin = (to_cells(it * core, 2).sum(2) / (to_cells(core, 2).sum(2) + 1e-6) for it in geometry)
     maps = maps_of(core, np.exp(log_height), np.arctan2(sin, cos) / 2)
-    return fit_bands(follow_cores(maps), Look(maps))
+    return fit_bands(follow_cores(maps, 0.6), Look(maps))
 
 
 def band(height, angle=0.0, bend=1e-3, offset=0.0):
@@ -56,10 +56,10 @@ def test_touching_rows_stay_apart():
 def test_a_path_steps_over_a_short_gap_only(gap, paths):
     core = np.zeros((40, 160))
     core[18:23, 10:70] = core[18:23, 70 + gap : 150] = 1
-    points, starts = follow_cores(maps_of(core, 20))
+    points, starts = follow_cores(maps_of(core, 20), 0.6)
     assert len(starts) - 1 == paths
     assert points["y"] == pytest.approx(41, abs=1.5) and points["height"] == pytest.approx(20, rel=0.02)
 
 
 def test_a_blank_map_has_no_paths():
-    assert follow_cores(maps_of(np.zeros((40, 40)), 20)).starts.tolist() == [0]
+    assert follow_cores(maps_of(np.zeros((40, 40)), 20), 0.6).starts.tolist() == [0]

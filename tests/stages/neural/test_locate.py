@@ -34,7 +34,7 @@ def test_a_core_across_tiles_gives_one_band():
 )
 def test_bands_join_when_near_in_line_and_of_one_height(second, joins):
     areas = located((0, 0, 100, 20), second)
-    joined = join_bands(CoreBands(areas.rungs, areas.starts, areas.chance))
+    joined = join_bands(CoreBands(areas.rungs, areas.starts, areas.chance), 1.2)
     assert joined.length.tolist() == ([150] if joins else [100, 40])
 
 

@@ -14,7 +14,7 @@ from triglyph.stages.neural.looks import Maps
 from triglyph.stages.neural.networks import CORE_STRIDE, LOCATOR_CELL
 
 SEED_CHANCE, FOLLOW_CHANCE = 0.35, 0.25
-LONGEST_GAP, STEP = 0.6, 0.2  # in text heights
+STEP = 0.2  # in text heights
 _PROBES, _PROBE_SPACING = 4, 0.085  # to either side of the path, and in text heights
 _MOST_TURN = 6.0  # radians; nearly a full circle
 # Cosines of the angle between the path and the map's direction: to go on after a gap, and to be steered by the map.
@@ -76,7 +76,9 @@ def _centre_on_core(core: np.ndarray, x: float, y: float, dx: float, dy: float, 
 
 
 @inner
-def _walk(maps: Maps, taken: np.ndarray, x: float, y: float, way: Any, path: np.ndarray, index: int) -> int:
+def _walk(
+    maps: Maps, longest_gap: float, taken: np.ndarray, x: float, y: float, way: Any, path: np.ndarray, index: int
+) -> int:
     """Walk from a seed, writing points from `index` on in steps of `way`. Returns the index after the last."""
     dx, dy = heading(maps, x, y)
     dx, dy, gap, turned, height = way * dx, way * dy, 0.0, 0.0, _height(maps, x, y)
@@ -87,7 +89,7 @@ def _walk(maps: Maps, taken: np.ndarray, x: float, y: float, way: Any, path: np.
         here, step = _height(maps, on_x, on_y), max(STEP * height, 1.0)
         if peak < FOLLOW_CHANCE:
             gap += step
-            if gap > LONGEST_GAP * height:
+            if gap > longest_gap * height:
                 break
         else:
             map_x, map_y = heading(maps, on_x, on_y)
@@ -131,7 +133,9 @@ def _take_disc(taken: np.ndarray, point: np.record) -> None:
 
 
 @kernel
-def _follow_all(maps: Maps, seeds: np.ndarray, taken: np.ndarray, path: np.ndarray, found: Paths) -> int:
+def _follow_all(
+    maps: Maps, longest_gap: float, seeds: np.ndarray, taken: np.ndarray, path: np.ndarray, found: Paths
+) -> int:
     """Returns the number of paths. `path` is scratch, with room to walk both ways from its middle."""
     count, middle, columns = 0, len(path) // 2, maps.core.shape[1]
     for seed in seeds:
@@ -140,10 +144,10 @@ def _follow_all(maps: Maps, seeds: np.ndarray, taken: np.ndarray, path: np.ndarr
         if taken[row, column]:
             continue
         x, y = (column + 0.5) * CORE_STRIDE, (row + 0.5) * CORE_STRIDE
-        stop = _walk(maps, taken, x, y, np.int64(1), path, middle)
+        stop = _walk(maps, longest_gap, taken, x, y, np.int64(1), path, middle)
         if stop == middle:
             continue
-        first = min(_walk(maps, taken, x, y, np.int64(-1), path, middle) + 1, middle)
+        first = min(_walk(maps, longest_gap, taken, x, y, np.int64(-1), path, middle) + 1, middle)
         first, stop = _open_ring(path, first, middle, stop)
         taken[row, column], end = True, found.starts[count]
         for index in range(first, stop):
@@ -156,7 +160,8 @@ def _follow_all(maps: Maps, seeds: np.ndarray, taken: np.ndarray, path: np.ndarr
     return count
 
 
-def follow_cores(maps: Maps) -> Paths:
+def follow_cores(maps: Maps, longest_gap: float) -> Paths:
+    """A path steps over gaps in its core of up to `longest_gap` text heights."""
     rows, columns = maps.log_height.shape
     cores = maps.core.view(np.uint32).ravel().view(np.uint8)  # four bytes at a time
     seeds = np.flatnonzero(cores > ANSWER_ZERO + math.log(SEED_CHANCE / (1 - SEED_CHANCE)) / ANSWER_STEP)
@@ -165,7 +170,7 @@ def follow_cores(maps: Maps) -> Paths:
     def follow(room: int) -> tuple[int, Paths]:
         found = Paths(np.empty(room, POINT), np.zeros(len(seeds) + 1, int))
         taken, path = np.zeros((2 * rows, 2 * columns), bool), np.empty(16 * (rows + columns), POINT)
-        count = _follow_all(maps, seeds, taken, path, found)
+        count = _follow_all(maps, float(longest_gap), seeds, taken, path, found)
         return found.starts[count], Paths(found.points[: found.starts[count]], found.starts[: count + 1])
 
     return with_room(follow, 2 * len(seeds))

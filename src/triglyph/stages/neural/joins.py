@@ -6,12 +6,12 @@ from triglyph.geometry.groups import connected_groups, count_up
 from triglyph.stages.neural.areas import CoreBands
 
 # In text heights.
-WIDEST_GAP, DEEPEST_OVERLAP, LARGEST_STEP = 1.2, 0.9, 0.22
+DEEPEST_OVERLAP, LARGEST_STEP = 0.9, 0.22
 SHORTEST_ANCHOR = 3.0  # one of the two must be so long
 LEAST_CHANCE, HEIGHT_RATIO, STEEPEST = 0.65, 1.35, 0.08
 
 
-def _links(areas: CoreBands, start: np.ndarray, end: np.ndarray) -> np.ndarray:
+def _links(areas: CoreBands, start: np.ndarray, end: np.ndarray, widest_gap: float) -> np.ndarray:
     """(n, 2): a band, and one that follows it. `start` and `end` are complex."""
     is_level = (areas.last_rung == 1) & (np.abs((end - start).imag) < STEEPEST * (end - start).real)
     level = np.flatnonzero(is_level & (areas.chance > LEAST_CHANCE))
@@ -24,15 +24,15 @@ def _links(areas: CoreBands, start: np.ndarray, end: np.ndarray) -> np.ndarray:
     pairs = level[np.stack([owner, low[owner] + place])]
     heights = areas.height[pairs]
     gap = (start[pairs[1]] - end[pairs[0]]).real / heights.mean(axis=0)
-    fits = (gap > -DEEPEST_OVERLAP) & (gap < WIDEST_GAP) & (heights.max(axis=0) < HEIGHT_RATIO * heights.min(axis=0))
+    fits = (gap > -DEEPEST_OVERLAP) & (gap < widest_gap) & (heights.max(axis=0) < HEIGHT_RATIO * heights.min(axis=0))
     fits &= ((areas.length[pairs] / heights).max(axis=0) > SHORTEST_ANCHOR) & (pairs[0] != pairs[1])
     return pairs.T[fits]
 
 
-def _join_along(areas: CoreBands, direction: complex) -> CoreBands:
+def _join_along(areas: CoreBands, direction: complex, widest_gap: float) -> CoreBands:
     spines = areas.middles / direction
     start, end = spines[areas.starts[:-1]], spines[areas.starts[1:] - 1]
-    if not len(links := _links(areas, start, end)):
+    if not len(links := _links(areas, start, end, widest_gap)):
         return areas
     parts, links = np.unique(links, return_inverse=True)
     group, weight = connected_groups(len(parts), links.reshape(-1, 2)), areas.length[parts]
@@ -51,6 +51,6 @@ def _join_along(areas: CoreBands, direction: complex) -> CoreBands:
     return CoreBands.concatenate([areas.take(np.delete(np.arange(len(areas)), parts)), joined])
 
 
-def join_bands(areas: CoreBands) -> CoreBands:
-    """The `chance` of a joined band is its parts' mean."""
-    return _join_along(_join_along(areas, 1), 1j) if len(areas) > 1 else areas
+def join_bands(areas: CoreBands, widest_gap: float) -> CoreBands:
+    """Over gaps of up to `widest_gap` text heights. The `chance` of a joined band is its parts' mean."""
+    return _join_along(_join_along(areas, 1, widest_gap), 1j, widest_gap) if widest_gap and len(areas) > 1 else areas

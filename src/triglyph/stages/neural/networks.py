@@ -66,6 +66,8 @@ class Locator(Network):
     shortest_coarse_text: float  # below this, a coarse look adds nothing to the one before
     reference_height: float  # at which `log_height` is 0
     geometry_gain: float  # stretches height and direction over the 8-bit range that they share with the logits
+    longest_gap: float  # in text heights: a core is followed over it
+    widest_join: float  # and level bands are joined over this, if it is above 0
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -76,6 +78,8 @@ class Locator(Network):
         _require("shortest_coarse_text", self.shortest_coarse_text, 0, self.tallest_text)
         _require("reference_height", self.reference_height, 4, 256)
         _require("geometry_gain", self.geometry_gain, 1, 8)
+        _require("longest_gap", self.longest_gap, 0, 2)
+        _require("widest_join", self.widest_join, 0, 4)
         _ = self.where
 
     @cached_property
