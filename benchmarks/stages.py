@@ -21,7 +21,7 @@ STAGES = {
     "Binarise": [(characters, "binarize")],
     "Gather characters": [(characters, "divide"), (characters, "gather")],
     "Triples, features, mixtures": [(pipeline, "chains"), (pipeline.Pipeline, "score")],
-    "Lines, order, mask": [(pipeline.Pipeline, "decide"), (pipeline, "reading_order"), (pipeline, "paint")],
+    "Lines, order, mask": [(pipeline.Pipeline, "decide"), (pipeline, "in_blocks"), (pipeline, "paint")],
     "All, with the rest": [(pipeline.Pipeline, "run")],
 }
 

@@ -23,8 +23,6 @@ def pages_that_are_run():
 
 @pytest.mark.parametrize("page", PAGES)
 def test_every_example_is_run_or_says_why_not(page, pages_that_are_run):
-    if page == "docs/model-card.md" and blocks(page):
-        pytest.xfail("its commands are not yet marked as not run")
     assert page in pages_that_are_run or not blocks(page), f'no test calls run_page("{page}", ...)'
     passed_over = [line for language, _, line in fences(page) if language not in {"sh", "python", *SHOWN_ONLY}]
     assert not passed_over, f"the blocks at lines {passed_over} need a language: sh, python or one of {SHOWN_ONLY}"

@@ -30,6 +30,8 @@ def strip(text, width):
 
 def other_script(text):
     """OpenCV's own font has the Cyrillic that Pillow's lacks."""
+    if not hasattr(cv2, "FontFace"):
+        pytest.skip("the font came with OpenCV 5")
     image, font = np.full((48, 400, 3), 255, np.uint8), cv2.FontFace("uni")
     (end, _), _ = cv2.putText(image, text, (8, 36), (0, 0, 0), font, 32)
     return image[:, : end + 8]

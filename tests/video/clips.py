@@ -1,5 +1,6 @@
 """Render video clips whose cues are known."""
 
+import struct
 from fractions import Fraction
 from functools import cache
 from typing import NamedTuple
@@ -75,8 +76,6 @@ def write_clip(path, pictures, *, times=None, turns=0, codec="libx264", pixels="
         stream.pix_fmt, stream.thread_count = pixels, 1
         if times is not None:
             stream.time_base = stream.codec_context.time_base = Fraction(1, 1000)
-        if turns:
-            stream.set_display_rotation(90 * turns)
         for number, picture in enumerate(pictures):
             frame = av.VideoFrame.from_ndarray(np.ascontiguousarray(np.rot90(picture, -turns)), format="rgb24")
             if not number:
@@ -86,7 +85,17 @@ def write_clip(path, pictures, *, times=None, turns=0, codec="libx264", pixels="
             )
             file.mux(stream.encode(frame))
         file.mux(stream.encode())
+    if turns:
+        _state_turns(path, turns)
     return path
+
+
+def _state_turns(path, turns):
+    """Set the matrix in an MP4's track header, which older releases of PyAV cannot."""
+    content = bytearray(path.read_bytes())
+    cos, sin = (65536 * it for it in [(1, 0), (0, 1), (-1, 0), (0, -1)][turns])
+    struct.pack_into(">5i", content, content.rindex(b"tkhd") + 44, cos, -sin, 0, sin, cos)
+    path.write_bytes(content)
 
 
 def render(path, captions, frames, background=None, **options):

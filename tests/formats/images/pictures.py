@@ -46,8 +46,8 @@ def saved_pages(pages, kind, **options):
     return saved(first, kind, save_all=True, append_images=others, **options)
 
 
-def saved_by_opencv(samples, suffix):
-    return cv2.imencode(suffix, samples[..., ::-1] if samples.ndim == 3 else samples)[1].tobytes()
+def saved_by_opencv(samples, suffix, *settings):
+    return cv2.imencode(suffix, samples[..., ::-1] if samples.ndim == 3 else samples, settings)[1].tobytes()
 
 
 def saved_as_heic(pixels):
@@ -117,7 +117,7 @@ LOSSY_FORMS = {
     "pdf": lambda: saved(RGB, "PDF", resolution=200, quality=90),
     "1-bit png": lambda: saved(GREY > 127, "PNG"),
     "fax tiff": lambda: saved(GREY > 127, "TIFF", compression="group4"),
-    "float colour tiff": lambda: saved_by_opencv(RGB / np.float32(255), ".tiff"),
+    "float colour tiff": lambda: saved_by_opencv(RGB / np.float32(255), ".tiff", cv2.IMWRITE_TIFF_COMPRESSION, 1),
     "bool array": lambda: GREY > 127,
 }
 
