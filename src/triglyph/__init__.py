@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from triglyph.result import Line as Line
     from triglyph.result import Result as Result
     from triglyph.result import Word as Word
+    from triglyph.searchable import write_searchable_pdf as write_searchable_pdf
     from triglyph.video import Cue as Cue
     from triglyph.video import DamagedVideoError as DamagedVideoError
     from triglyph.video import find_cues as find_cues
@@ -46,6 +47,7 @@ _HOMES = {
     "model": ("Model", "load_model"),
     "reading": ("Recognizer",),
     "result": ("Character", "Line", "Result", "Word"),
+    "searchable": ("write_searchable_pdf",),
     "video": ("Cue", "DamagedVideoError", "find_cues", "write_cues"),
 }
 __all__ = [name for names in _HOMES.values() for name in names]

@@ -26,17 +26,23 @@ class Document:
 
     def __init__(self, decoder: Decoder, source: ImageSource) -> None:
         self.format = decoder.format
-        self._decoder = decoder
+        self.decoder = decoder
         self._source = source
 
     def __len__(self) -> int:
-        return len(self._decoder)
+        return len(self.decoder)
 
     def sheet(self, index: int, *, flatten: bool = True) -> Sheet:
         """A page, counting from 0. `flatten` drops transparency, depth and the colour profile."""
+        with self.reading_page(index):
+            return self.decoder.decode(index).sheet(flat=flatten)
+
+    @contextmanager
+    def reading_page(self, index: int) -> Iterator[None]:
+        """What the decoder raises in the block becomes an error that names the page."""
         try:
             with decoding():
-                return self._decoder.decode(index).sheet(flat=flatten)
+                yield
         except ImageError as error:
             raise self.error(f"page {index + 1}: {error}" if len(self) > 1 else str(error)) from error
 

@@ -37,11 +37,13 @@ def read_pages(source: ImageSource) -> Iterator[np.ndarray]:
         yield page.pixels
 
 
-def numbered_pages(source: ImageSource) -> Iterator[Page]:
+def numbered_pages(source: ImageSource, numbers: range | None = None) -> Iterator[Page]:
+    """The pages of these numbers, from 1, or all."""
     with open_document(source) as document:
         total = len(document)
-        for number in range(1, total):
-            yield Page(document.sheet(number - 1).pixels, number, total)
-        last = Page(document.sheet(total - 1).pixels, total, total)
+        *others, number = numbers or range(1, total + 1)
+        for other in others:
+            yield Page(document.sheet(other - 1).pixels, other, total)
+        last = Page(document.sheet(number - 1).pixels, number, total)
     del document  # free the decoder's copy before the caller starts work
     yield last

@@ -11,6 +11,7 @@ import numpy as np
 
 from triglyph.errors import ImageError, import_extra
 from triglyph.formats.images.limits import check_size
+from triglyph.formats.images.pdf_text import PageText, page_text
 from triglyph.formats.images.sheets import StoredPage
 
 DPI = 200
@@ -43,7 +44,8 @@ class PdfDecoder:
                 raise ImageError("the PDF is an XFA form, whose pages are only a notice; print it to a PDF first")
             self._pdf.init_forms()  # or filled-in fields are not drawn
             self._count = len(self._pdf)
-            self._pages = stack.enter_context(self._open_objects(file)).pages
+            self.objects = stack.enter_context(self._open_objects(file))  # a `pikepdf.Pdf`
+            self._pages = self.objects.pages
             self._open = stack.pop_all()
 
     def __len__(self) -> int:
@@ -67,6 +69,18 @@ class PdfDecoder:
         rows, columns = pixels.shape[:2]
         dpi = POINTS_IN_AN_INCH * columns / width, POINTS_IN_AN_INCH * rows / height
         return StoredPage(pixels, is_lossy=True, dpi=dpi)
+
+    def text(self, index: int) -> PageText:
+        """Ask before `decode`, which changes the page."""
+        with _PDFIUM_LOCK, closing(self._pdf[index]) as page:
+            return page_text(page)
+
+    def content_starts_with(self, index: int, start: bytes) -> bool:
+        """Whether the page's content is several streams, of which the first does."""
+        with _PDFIUM_LOCK:
+            streams = self._pages[index].obj.get("/Contents")
+            first = next(iter(streams), None) if isinstance(streams, self._pikepdf.Array) else None
+            return isinstance(first, self._pikepdf.Stream) and first.read_bytes().startswith(start)
 
     def close(self) -> None:
         with _PDFIUM_LOCK:

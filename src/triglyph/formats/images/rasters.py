@@ -44,7 +44,7 @@ class RasterDecoder:
         self._frames = page_frames(image)
         self._has_hidden_image = has_hidden_image(image)
         is_colour_png = self.format == "PNG" and image.mode in ("RGB", "RGBA")
-        self._has_16_bit_colour = is_colour_png and self._content(_PNG_DEPTH_AT + 1)[-1] == 16
+        self._has_16_bit_colour = is_colour_png and self.content(_PNG_DEPTH_AT + 1)[-1] == 16
 
     def __len__(self) -> int:
         return len(self._frames)
@@ -70,7 +70,8 @@ class RasterDecoder:
     def close(self) -> None:
         self._image.close()
 
-    def _content(self, length: int = -1) -> bytes:
+    def content(self, length: int = -1) -> bytes:
+        """The file's bytes, or its first."""
         position = self._file.tell()
         self._file.seek(0)
         content = self._file.read(length)
@@ -81,7 +82,7 @@ class RasterDecoder:
         """Pillow keeps each sample's high byte, which leaves little of 12-bit data and nothing of 8-bit."""
         import cv2
 
-        content = np.frombuffer(self._content(), np.uint8)
+        content = np.frombuffer(self.content(), np.uint8)
         _, (samples,) = cv2.imdecodemulti(content, cv2.IMREAD_UNCHANGED, None, (index, index + 1))
         samples[:, :, [0, 2]] = samples[:, :, [2, 0]]
         return samples
@@ -94,7 +95,7 @@ class RasterDecoder:
         import imagecodecs
 
         if self.format in ("JPEG", "MPO"):
-            content = self._content()
+            content = self.content()
             if content.endswith(_END_OF_JPEG):  # of a file cut short, this decoder would make up the rest
                 pixels = imagecodecs.jpeg8_decode(content, outcolorspace="RGB")
                 return described(image, orientation(image))._replace(picture=pixels)
@@ -104,7 +105,7 @@ class RasterDecoder:
             and not self._has_hidden_image
             and max(image.size) <= LONGEST_SIDES["PNG"]
         ):
-            content = self._content()
+            content = self.content()
             if not any(name in content for name in _STATING_ORIENTATION):  # Pillow decodes the pixels to look for it
                 return described(image, 1)._replace(picture=imagecodecs.png_decode(content))
         return None
