@@ -8,6 +8,7 @@ import tomllib
 from pathlib import Path
 
 TOOLS = {"test", "lint"}
+TOO_NEW = {"ocrmypdf"}  # it needs later releases of pikepdf and Pillow than the lowest
 
 
 def at_lower_bound(requirement):
@@ -20,7 +21,8 @@ def at_lower_bound(requirement):
 def lowest_requirements(project):
     extras = project["optional-dependencies"]
     needed = project["dependencies"] + [it for name, extra in extras.items() if name not in TOOLS for it in extra]
-    return [at_lower_bound(it) for it in needed if not it.startswith(f"{project['name']}[")] + extras["test"]
+    tools = [it for it in extras["test"] if it not in TOO_NEW]
+    return [at_lower_bound(it) for it in needed if not it.startswith(f"{project['name']}[")] + tools
 
 
 if __name__ == "__main__":

@@ -7,8 +7,11 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
+from triglyph.batch.spans import PagedJob
+from triglyph.batch.spools import spooled
 from triglyph.errors import ImageError
 from triglyph.formats import written
+from triglyph.formats.images import numbered_pages
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,25 @@ class Copy:
                     (self.folder.parent / "hanging").write_text(f"{os.getpid()} {os.getppid()}.")
                     time.sleep(60)
         return text
+
+
+@dataclass(frozen=True)
+class Widths(PagedJob):
+    """A record for each page: its width and its process, padded. A page 13 wide kills its worker, and 14 the run."""
+
+    padding: int = 0
+
+    def parts(self, task, numbers):
+        for page in numbered_pages(task.path, numbers):
+            width = page.pixels.shape[1]
+            if width == 13:
+                os.kill(os.getpid(), signal.SIGKILL)
+            if width == 14:
+                raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+            yield f"{width} {os.getpid()} \udc80\n" + " " * self.padding
+
+    def finish(self, task, parts):
+        return spooled(parts)
 
 
 def make_files(folder, texts):

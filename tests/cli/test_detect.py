@@ -54,7 +54,7 @@ def test_a_tree_gives_results_masks_and_overlays(detect):
     assert mask[ink() == 255].mean() > 200 and mask[ink() == 0].mean() < 10
 
 
-@pytest.mark.parametrize("name", [name for name in FORMATS if name != "ppocrlabel"])  # which takes no documents
+@pytest.mark.parametrize("name", [name for name in FORMATS if name not in ("ppocrlabel", "text")])  # tested apart
 def test_each_format_is_written(detect, name):
     assert detect("in", "--format", name, "-o", "out").exit_code == 0
     assert name in " ".join(detect("--help").stdout.split())

@@ -1,3 +1,4 @@
+import json
 from pathlib import Path
 
 import numpy as np
@@ -48,10 +49,51 @@ def test_the_input_folder_is_refused_as_output(run, command):
 
 
 @pytest.mark.parametrize(
-    "option", ["--region 1,2,3", "--region 9,0,3,5", "--match (", "--match=", "--recognizer r.onnx"]
+    "option",
+    [
+        "--region 1,2,3",
+        "--region 9,0,3,5",
+        "--match (",
+        "--match=",
+        "--recognizer r.onnx",
+        "--find email,name",
+        "--find=",
+    ],
 )
 def test_a_wrong_option_is_refused(run, option):
     assert run(f"redact in -o out {option}").exit_code == 2 and not Path("out").exists()
+
+
+def test_erase_finds_too(run):
+    assert run("erase in -o out --find URL,email").exit_code == 0
+    erased = read_image("out/a.JPEG")
+    assert erased[ink_of("ann.lee@example.org", ROWS[0])].min() > 200 and erased[ink("", ROWS[1])].min() < 50
+
+
+def test_the_report_lists_covers_without_secrets_and_survives_resuming(run):
+    Path("in/b.png").touch()
+    command = "redact in -o out --find email --match private --report covers.jsonl"
+    assert run(command).exit_code == 1
+    first = Path("covers.jsonl").read_text()
+    covers = {cover.pop("reason"): cover for cover in map(json.loads, first.splitlines())}
+    assert covers.keys() == {"email", "match 1"} and covers["email"].keys() == {"source", "page", "box"}
+    left, top, right, bottom = covers["email"]["box"]
+    address = ink_of("ann.lee@example.org", ROWS[0])
+    assert address[top:bottom, left:right].sum() == address.sum()
+    for path in [*Path().glob(".triglyph*"), Path("covers.jsonl")]:
+        assert b"ann.lee" not in path.read_bytes() and b"private" not in path.read_bytes()
+
+    PAGE.save("in/b.png")
+    assert "1 in an earlier run" in run(f"{command} --resume").stderr
+    both = Path("covers.jsonl").read_text()
+    assert both.startswith(first) and both.count("in/b.png") == 2
+
+
+@pytest.mark.parametrize("report", ["in/a.JPEG", "out/a.JPEG", "in"])
+def test_the_report_replaces_no_input_or_copy(run, report):
+    before = contents("in")
+    assert run(f"redact in -o out --report {report} --overwrite").exit_code == 1
+    assert contents("in") == before and not Path("out").exists()
 
 
 def test_the_page(tmp_path):
@@ -61,5 +103,6 @@ def test_the_page(tmp_path):
     assert read_image(tmp_path / "erased/photo.png").min() > 240
     assert read_image(tmp_path / "masks/photo.png")[INK].mean() > 250
     assert [page[INK].max() < 12 for page in read_pages(tmp_path / "redacted/scan.pdf")] == [True, True]
+    assert [json.loads(row)["reason"] for row in (tmp_path / "covers.jsonl").read_text().splitlines()] == ["email"]
     mail, kept = read_image(tmp_path / "redacted/mail.png"), ink("", ROWS[1])
     assert mail[ink_of("ann.lee@example.org", ROWS[0])].max() == 0 and np.array_equal(mail[kept], np.array(PAGE)[kept])

@@ -17,7 +17,6 @@ from triglyph.errors import TriglyphError, import_extra
 _CONNECT_SECONDS = 10
 _NO_WORKER_SECONDS = 20  # time for a worker that died to be started again
 _POLL_SECONDS = 1
-_AHEAD_PER_THREAD = 32
 _LEAST_THREADS = 8  # a cluster may grow after the run has started
 
 _workers = Workers()  # on each Dask worker
@@ -28,7 +27,7 @@ class ClusterError(TriglyphError, ConnectionError):
 
 
 @contextmanager
-def cluster_pool(job: Job, address: str) -> Iterator[Pool]:
+def cluster_pool(address: str) -> Iterator[Pool]:
     distributed = import_extra("distributed", "dask")
     try:
         client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
@@ -36,7 +35,7 @@ def cluster_pool(job: Job, address: str) -> Iterator[Pool]:
         raise ClusterError(f"cannot reach a Dask scheduler at {address}: {error}") from error
     run, numbers = uuid4().hex, count()
 
-    def start(task: Task) -> Callable[[], Outcome]:
+    def start(job: Job, task: Task) -> Callable[[], Outcome]:
         number = next(numbers)
         future = client.submit(_run, job, task, key=(f"triglyph-{run}", number), priority=-number)
 
@@ -58,7 +57,7 @@ def cluster_pool(job: Job, address: str) -> Iterator[Pool]:
 
     with client:
         try:
-            yield Pool(start, _AHEAD_PER_THREAD * max(sum(client.nthreads().values()), _LEAST_THREADS))
+            yield Pool(start, max(sum(client.nthreads().values()), _LEAST_THREADS))
         except (CancelledError, distributed.comm.CommClosedError, distributed.client.ClosedClientError) as error:
             raise ClusterError(f"lost the Dask scheduler at {address}") from error
         finally:

@@ -1,15 +1,19 @@
 """Detection as a batch, for Python callers and for `triglyph detect`."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import count, takewhile
 from pathlib import Path
+
+import numpy as np
 
 from triglyph.batch.detectors import ModelChoice
 from triglyph.batch.outputs import OutputFolder
 from triglyph.batch.recognizers import RecognizerChoice
 from triglyph.batch.run import Batch, Paths
+from triglyph.batch.spans import PagedJob
+from triglyph.batch.spools import spooled
 from triglyph.batch.tasks import Outcome, Task
 from triglyph.errors import OutputError, check_threshold
 from triglyph.formats import rle, written
@@ -30,12 +34,16 @@ class Finder:
     def __post_init__(self) -> None:
         check_threshold(self.threshold)
 
-    def results(self, task: Task) -> Iterator[tuple[Result, int | None]]:
+    def detect(self, pixels: np.ndarray, threads: int) -> Result:
+        return self.model.detector(threads).detect(pixels, threshold=self.threshold)
+
+    def read(self, result: Result) -> Result:
+        return self.reader.recognizer().read(result) if self.reader else result
+
+    def results(self, task: Task, numbers: range | None) -> Iterator[tuple[Result, int | None]]:
         """Each page's result, and the page number to put in its outputs' names: None in a file of one page."""
-        for page in numbered_pages(task.path):
-            result = self.model.detector(task.threads).detect(page.pixels, threshold=self.threshold)
-            if self.reader:
-                result = self.reader.recognizer().read(result)
+        for page in numbered_pages(task.path, numbers):
+            result = self.read(self.detect(page.pixels, task.threads))
             yield replace(result, page=page.number), page.number if page.total > 1 else None
 
 
@@ -55,12 +63,12 @@ class HasText:
 
 
 @dataclass(frozen=True)
-class Export:
+class Export(PagedJob):
     """A job that writes a file's own outputs, and returns its records for the shared one. Folders are absolute."""
 
     finder: Finder
     format: str = "json"
-    records: Path | None = None  # for the formats that have a file for each page
+    records: Path | None = None  # for the formats that have a file for each page or input
     masks: Path | None = None
     overlays: Path | None = None
     crops: Path | None = None
@@ -71,18 +79,23 @@ class Export:
         suffixes += [(folder, ".png") for folder in (self.masks, self.overlays, self.crops)]
         return [OutputFolder(folder, frozenset({suffix})) for folder, suffix in suffixes if folder]
 
-    def __call__(self, task: Task) -> list[str]:
-        records: list[str] = []
-        if self._is_exported_page(task):
-            return records
-        for result, page in self.finder.results(task):
-            records += self._records(task, result, page)
-            self._write_pictures(task, result, page)
-        return records
+    def parts(self, task: Task, numbers: range | None) -> Iterator[str]:
+        if not self._is_exported_page(task):
+            for result, page in self.finder.results(task, numbers):
+                yield from self._records(task, result, page)
+                self._write_pictures(task, result, page)
+
+    def finish(self, task: Task, parts: Iterable[str]) -> Iterable[str]:
+        form = FORMATS[self.format]
+        if not (self.records and form.layout == "pages"):
+            return spooled(parts)
+        with task.writing(task.place(self.records, form.suffix)) as staged, staged.open("wb") as file:
+            file.writelines(record.encode() for record in parts)
+        return []
 
     def _records(self, task: Task, result: Result, page: int | None) -> list[str]:
         form = FORMATS[self.format]
-        if self.records is None:
+        if self.records is None or form.layout == "pages":
             if page and form.layout == "files":
                 raise OutputError(f"{self.format} has a file for each page, so it needs -o DIR")
             return [form.record(result, str(task.path) if form.naming == "absolute" else task.name)]
@@ -142,13 +155,14 @@ def _write_crops(task: Task, result: Result, page: int | None, folder: Path) -> 
 
 
 @dataclass(frozen=True)
-class _PackedResults:
+class _PackedResults(PagedJob):
     """Results wait their turn in memory, so they leave their image behind and their masks are run-length coded."""
 
     finder: Finder
 
-    def __call__(self, task: Task) -> list[tuple]:
-        return [(result.lines, rle.encode(result.mask), result.page) for result, _ in self.finder.results(task)]
+    def parts(self, task: Task, numbers: range | None) -> Iterator[tuple]:
+        for result, _ in self.finder.results(task, numbers):
+            yield result.lines, rle.encode(result.mask), result.page
 
 
 def detect_files(

@@ -17,7 +17,7 @@ from triglyph.result import Box
 
 @dataclass(frozen=True)
 class Hide:
-    """A job that writes a file's copy, and returns the counts of a `Report`. Folders are absolute."""
+    """A job that writes a file's copy, and returns the counts and the covers of a `Report`. Folders are absolute."""
 
     hider: type[Hider]
     finder: Finder
@@ -25,15 +25,17 @@ class Hide:
     patterns: tuple[str, ...]
     copies: Path
     masks: Path | None = None
+    find: tuple[str, ...] = ()
 
     @property
     def folders(self) -> list[OutputFolder]:
         return [OutputFolder(self.copies)] + ([OutputFolder(self.masks, frozenset({".png"}))] if self.masks else [])
 
-    def __call__(self, task: Task) -> list[int]:
+    def __call__(self, task: Task) -> list:
         detector, reader = self.finder.model.detector(task.threads), self.finder.reader
         recognizer = reader.recognizer() if reader else None
-        hider = self.hider(self.regions or None, self.patterns or None, self.finder.threshold, detector, recognizer)
+        regions, patterns, find = self.regions or None, self.patterns or None, self.find or None
+        hider = self.hider(regions, patterns, self.finder.threshold, detector, recognizer, find)
 
         def write_mask(page: int, mask: np.ndarray) -> None:
             if self.masks:
@@ -43,4 +45,5 @@ class Hide:
         with open_sheets(task.path, flatten=hider.is_cautious) as (kind, count, sheets):
             target = task.place(self.copies, suffix_for(task.path, kind, count))
             with task.writing(target, is_copy=True) as staged:
-                return list(hider.hide_sheets(sheets, count, staged, write_mask))
+                report = hider.hide_sheets(sheets, count, staged, write_mask)
+        return [*report, report.covers]

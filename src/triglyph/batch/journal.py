@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from triglyph.batch.spools import Spool
 from triglyph.batch.tasks import Outcome, Stamp, Task, stamp
 from triglyph.errors import OutputError
 
@@ -19,7 +20,9 @@ PRAGMA journal_mode = WAL;
 PRAGMA synchronous = NORMAL;
 PRAGMA cache_size = -256;
 CREATE TABLE IF NOT EXISTS finished (task TEXT PRIMARY KEY, files TEXT, value TEXT);
+CREATE TABLE IF NOT EXISTS spooled (task TEXT, number INTEGER, record TEXT, PRIMARY KEY (task, number));
 """
+_FORGET = "DELETE FROM finished; DELETE FROM spooled;"
 
 
 class JournalInUseError(OutputError):
@@ -39,7 +42,7 @@ class Journal:
         with self._reporting():
             self._database = sqlite3.connect(self.path, timeout=0, isolation_level=None, check_same_thread=False)
             try:
-                self._database.executescript(_SETUP if resume else _SETUP + "DELETE FROM finished;")
+                self._database.executescript(_SETUP if resume else _SETUP + _FORGET)
             except sqlite3.Error:
                 self._database.close()
                 raise
@@ -53,15 +56,20 @@ class Journal:
             with self._reporting():
                 row = self._database.execute("SELECT files, value FROM finished WHERE task = ?", [key]).fetchone()
             if row and all(list(stamp(self._folder / name)[1:]) == rest for name, *rest in json.loads(row[0])):
-                return Outcome(task.name, json.loads(row[1]), resumed=True)
+                return Outcome(task.name, self._spool(key) if row[1] is None else json.loads(row[1]), resumed=True)
         return None
 
     def record(self, task: Task, outcome: Outcome) -> None:
         source, *outputs = outcome.files
         files = [(name.removeprefix(f"{self._folder}{os.sep}"), *rest) for name, *rest in outputs]
-        row = self._key(task, source), json.dumps(files), json.dumps(outcome.value)
-        with self._reporting():
+        key, is_spooled = self._key(task, source), isinstance(outcome.value, Spool)
+        row = key, json.dumps(files), None if is_spooled else json.dumps(outcome.value)
+        with self._reporting(), self._database:
+            self._database.execute("BEGIN")
             self._database.execute("INSERT OR REPLACE INTO finished VALUES (?, ?, ?)", row)
+            if is_spooled:
+                records = ((key, number, json.dumps(record)) for number, record in enumerate(outcome.value))
+                self._database.executemany("INSERT OR REPLACE INTO spooled VALUES (?, ?, ?)", records)
 
     def close(self, *, keep: bool) -> None:
         with suppress(sqlite3.Error):
@@ -69,6 +77,11 @@ class Journal:
         self._database.close()
         if not keep:
             self.path.unlink(missing_ok=True)
+
+    def _spool(self, key: str) -> Spool:
+        with self._reporting():
+            rows = self._database.execute("SELECT record FROM spooled WHERE task = ? ORDER BY number", [key])
+            return Spool(json.loads(record) for (record,) in rows)
 
     def _key(self, task: Task, source: Stamp) -> str:
         return _hashed((self._settings, source, str(task.stem)))

@@ -46,11 +46,11 @@ def make_folders(inputs: Inputs, folders: Iterable[OutputFolder]) -> None:
             (folder.path / _MARKER).touch()
 
 
-def survey(inputs: Inputs, folders: Sequence[OutputFolder], file: Path | None) -> int:
+def survey(inputs: Inputs, folders: Sequence[OutputFolder], file: Path | None, *, file_is_text: bool = True) -> int:
     """Count the inputs, and refuse outputs that would land among files of their own kind."""
     if file:
         check_writable(file)
-    if file and file.suffix.lower() in IMAGE_SUFFIXES:
+    if file and file_is_text and file.suffix.lower() in IMAGE_SUFFIXES:
         raise OutputError(f"{file} is named like an image, but the output is text; choose another name")
     file_identity = _identity(file) if file and file.exists() else None
     count = 0

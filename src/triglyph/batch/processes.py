@@ -20,12 +20,14 @@ from triglyph.errors import OptionError, is_out_of_memory
 
 _COMMAND = (sys.executable, "-P", "-c", "from triglyph.batch.worker import serve; serve()")
 _ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"}
-_AHEAD_PER_WORKER = 32  # keeps the others busy while one is on a slow file
 
 
 class Pool(NamedTuple):
-    start: Callable[[Task], Callable[[], Outcome]]  # returns the means to wait for the task
-    ahead: int  # how many tasks may be started and not yet collected
+    start: Callable[[Job, Task], Callable[[], Outcome]]  # returns the means to wait for the task; any thread may call
+    width: int  # how many tasks it works on at once; 0 if each is done by whoever waits for it
+
+
+IN_PROCESS = Pool(lambda job, task: partial(perform, job, task), 0)
 
 
 class Workers:
@@ -99,14 +101,14 @@ def _end(process: subprocess.Popen) -> int:
 
 
 @contextmanager
-def local_pool(job: Job, count: int) -> Iterator[Pool]:
+def local_pool(count: int) -> Iterator[Pool]:
     """Run tasks in `count` worker processes, or in this process if that is 0."""
     if count == 0:
-        yield Pool(lambda task: partial(perform, job, task), 1)
+        yield IN_PROCESS
         return
     workers, threads = Workers(), ThreadPoolExecutor(count)
     try:
-        yield Pool(lambda task: threads.submit(workers.run, job, task).result, count * _AHEAD_PER_WORKER)
+        yield Pool(lambda job, task: threads.submit(workers.run, job, task).result, count)
     finally:
         workers.stop()
         threads.shutdown(cancel_futures=True)

@@ -3,6 +3,7 @@
 import os
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, ExitStack
 from numbers import Integral
 from pathlib import Path, PurePath
@@ -10,7 +11,8 @@ from typing import TYPE_CHECKING, Self
 
 from triglyph.batch.inputs import Inputs
 from triglyph.batch.outputs import OutputFolder, make_folder, make_folders, marked_folders, survey
-from triglyph.batch.processes import Pool, local_pool
+from triglyph.batch.processes import IN_PROCESS, Pool, local_pool
+from triglyph.batch.spans import DOCUMENT_SUFFIXES, PagedJob, PageProgress, Sharing
 from triglyph.batch.tasks import Job, Outcome, Task, stamp
 from triglyph.errors import OptionError, OutputError
 from triglyph.formats.atomic import is_stream
@@ -22,7 +24,10 @@ if TYPE_CHECKING:
 
 Paths = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
 
-_MOST_THREADS = 4  # for a lone file
+_MOST_THREADS = 4  # for a lone image
+_AHEAD_PER_WORKER = 32  # images; this keeps the others busy while one is on a slow file
+_DOCUMENTS_PER_WORKER = 2  # that are shared out at once
+_DOCUMENT_WEIGHT = 4  # in images; each that waits may hold a file open
 
 
 def usable_cores() -> int:
@@ -50,7 +55,8 @@ class Batch:
 
     `folders` are where the job writes, and `file` is what the caller makes of the outcomes. They are checked against
     the inputs, and the journal is kept beside them until the block has ended with every file done.
-    `workers` defaults to all cores; with 0, or a single input, the job runs in this process. No output replaces
+    `workers` defaults to all cores; with 0, or a single input, the job runs in this process. A `PagedJob` shares the
+    pages of each PDF or TIFF among the workers, and tells `page_progress`, from any thread. No output replaces
     an input or one of `reads`, and only with `overwrite` does one in `folders` replace what Triglyph did not write.
     """
 
@@ -61,6 +67,7 @@ class Batch:
         *,
         folders: Sequence[OutputFolder] = (),
         file: Path | None = None,
+        file_is_text: bool = True,
         workers: int | None = None,
         scheduler: str | None = None,
         resume: bool = False,
@@ -80,14 +87,21 @@ class Batch:
         self._workers = usable_cores() if workers is None else workers
         self._skip = marked_folders(folders)
         self._inputs = Inputs(_listed(paths), self._skip)
-        self.total = survey(self._inputs, folders, file)
+        self.total = survey(self._inputs, folders, file, file_is_text=file_is_text)
+        self.page_progress: PageProgress = lambda name, done, count: None
         self._journal: Journal | None = None
+        self._sharers: ThreadPoolExecutor | None = None
         self._is_complete = False
         self._unsettled: Counter[PurePath] = Counter()  # tasks begun and not done, by the folder of their outputs
 
     def __enter__(self) -> Self:
         with ExitStack() as stack:
+            # Its threads wait on the pool, so they are joined once that has stopped.
+            stack.callback(lambda: self._sharers.shutdown(cancel_futures=True) if self._sharers else None)
             self._pool = stack.enter_context(self._open_pool())
+            self._whole_files = self._pool if self.total > 1 or self._scheduler else IN_PROCESS
+            if self._whole_files.width:
+                self._sharers = ThreadPoolExecutor(_DOCUMENTS_PER_WORKER * self._pool.width)
             make_folders(self._inputs, self._folders)
             self._skip |= marked_folders(self._folders)
             if self.can_resume and (self.total > 1 or self._resume):
@@ -106,15 +120,18 @@ class Batch:
                 self._journal.close(keep=not self._is_complete or failure[0] is not None)
 
     def __iter__(self) -> Iterator[Outcome]:
-        started: deque[Callable[[], Outcome]] = deque()
-        failures = 0
+        started: deque[tuple[Callable[[], Outcome], int]] = deque()
+        failures, room = 0, max(1, _AHEAD_PER_WORKER * self._pool.width)
         tasks = iter(self._inputs)
         while True:
-            while len(started) < self._pool.ahead and (task := next(tasks, None)):
-                started.append(self._start(task))
+            while room > 0 and (task := next(tasks, None)):
+                weight = _DOCUMENT_WEIGHT if self._is_shared_out(task) else 1
+                started.append((self._start(task), weight))
+                room -= weight
             if not started:
                 break
-            outcome = started.popleft()()
+            wait, weight = started.popleft()
+            outcome, room = wait(), room + weight
             failures += outcome.error is not None
             yield outcome
         self._is_complete = not failures
@@ -139,7 +156,12 @@ class Batch:
             task.threads = max(1, min(self._workers, _MOST_THREADS))
         task.overwrite, task.reads = self._overwrite, self._reads
         self._unsettled[task.stem.parent] += 1
-        wait = self._pool.start(task)
+        if self._is_shared_out(task):
+            assert isinstance(self._job, PagedJob)
+            share = Sharing(self._job, task, self._pool, self._whole_files, self.page_progress).outcome
+            wait: Callable[[], Outcome] = self._sharers.submit(share).result if self._sharers else share
+        else:
+            wait = self._whole_files.start(self._job, task)
 
         def collect() -> Outcome:
             outcome = wait()
@@ -150,12 +172,16 @@ class Batch:
 
         return collect
 
+    def _is_shared_out(self, task: Task | Outcome) -> bool:
+        is_document = isinstance(task, Task) and task.path.suffix.lower() in DOCUMENT_SUFFIXES
+        return is_document and isinstance(self._job, PagedJob)
+
     def _open_pool(self) -> AbstractContextManager[Pool]:
         if self._scheduler:
             from triglyph.batch.cluster import cluster_pool
 
-            return cluster_pool(self._job, self._scheduler)
-        return local_pool(self._job, self._workers if self.total > 1 else 0)
+            return cluster_pool(self._scheduler)
+        return local_pool(self._workers if self.total > 1 or self._workers > 1 else 0)  # none starts until needed
 
     def _open_journal(self) -> "Journal | None":
         from triglyph.batch.journal import Journal, JournalInUseError

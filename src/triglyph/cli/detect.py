@@ -1,18 +1,26 @@
 """`triglyph detect`."""
 
-import io
-import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from triglyph.cli import options
 from triglyph.cli.models import model_files
-from triglyph.cli.progress import reported
+from triglyph.cli.progress import note, reported
+from triglyph.cli.writers import file_named, writer_to
+from triglyph.errors import import_extra
 
-_FORMATS = "json (the default), paddle, ppocrlabel or coco; or, a file for each image, icdar, labelme, hocr or page."
+if TYPE_CHECKING:
+    from triglyph.batch import Batch
+    from triglyph.batch.detection import Finder
+
+_FORMATS = (
+    "json (the default), paddle, ppocrlabel or coco; with a file for each page, icdar, labelme, hocr or page;"
+    " or, for each input, its text or a searchable pdf."
+)
 
 
 def command(
@@ -21,7 +29,7 @@ def command(
     threshold: options.Threshold = 0.5,
     format_name: Annotated[str | None, typer.Option("--format", metavar="NAME", help=_FORMATS)] = None,
     output: Annotated[
-        Path | None, typer.Option("--output", "-o", help="A file, or a folder for a format with a file for each image.")
+        Path | None, typer.Option("--output", "-o", help="A file, or a folder for a format with a file for each input.")
     ] = None,
     masks: Annotated[Path | None, typer.Option(metavar="DIR", help="Write stroke masks, white on black.")] = None,
     overlays: Annotated[Path | None, typer.Option(metavar="DIR", help="Write images with the text marked.")] = None,
@@ -43,60 +51,57 @@ def command(
 
     if has_text and (format_name or masks or overlays or crops or read or recognizer):
         raise typer.BadParameter("--has-text only lists files, so it takes no option for other outputs")
-    format_name = (format_name or "json").lower()
-    if format_name not in FORMATS:
-        raise typer.BadParameter(f"choose one of {', '.join(FORMATS)}", param_hint="--format")
-    form = FORMATS[format_name]
-    output = None if str(output) in ("-", "/dev/stdout") else output
-    file, folder = (None, output) if form.layout == "files" else (output, None)
-
-    finder = Finder(ModelChoice.of(model), threshold, RecognizerChoice.of(recognizer) if read or recognizer else None)
-    export = Export(finder, format_name, *(path and path.absolute() for path in (folder, masks, overlays, crops)))
-    job = HasText(finder) if has_text else export
-    batch = Batch(
-        job,
-        paths,
-        folders=export.folders,
-        file=file,
+    format_name, output = (format_name or "json").lower(), file_named(output)
+    if format_name not in (*FORMATS, "pdf"):
+        raise typer.BadParameter(f"choose one of {', '.join(FORMATS)}, pdf", param_hint="--format")
+    if format_name == "pdf" and (masks or overlays or crops or not output):
+        raise typer.BadParameter("pdf needs -o DIR or -o FILE.pdf, and takes no option for other outputs")
+    read = read or bool(recognizer) or format_name == "pdf" or FORMATS[format_name].needs_text
+    finder = Finder(ModelChoice.of(model), threshold, RecognizerChoice.of(recognizer) if read else None)
+    batch_of = partial(
+        Batch,
+        paths=paths,
         workers=workers,
         scheduler=scheduler,
         resume=resume,
         overwrite=overwrite,
         reads=model_files(model, recognizer, reads_text=read),
     )
+    if format_name == "pdf" and output:
+        return _write_pdfs(batch_of, finder, output)
+
+    form = FORMATS[format_name]
+    is_folder = form.layout == "files" or (form.layout == "pages" and not _names_a_file(output, form.suffix))
+    file, folder = (None, output) if is_folder else (output, None)
+    export = Export(finder, format_name, *(path and path.absolute() for path in (folder, masks, overlays, crops)))
+    batch = batch_of(HasText(finder) if has_text else export, folders=export.folders, file=file)
     if form.layout == "files" and not folder and batch.total > 1:
         raise typer.BadParameter(f"{format_name} has a file for each image, so it needs -o DIR")
-    # People correct labels in place, so naming their file again is no licence to replace it.
-    holds_labels = file is not None and (format_name != "json" or file.name.lower() == "label.txt")
-    write = _file_writer(file, holds_labels, overwrite) if file else _print
+    write = writer_to(file, may_be_corrected=format_name != "json", overwrite=overwrite)
     with reported(batch) as outcomes:
         write(form.assemble(record for outcome in outcomes for record in outcome.value))
 
 
-def _file_writer(path: Path, holds_labels: bool, overwrite: bool) -> Callable[[Iterable[str]], None]:
-    """A file that may not be replaced is refused now, before any time is spent."""
-    from triglyph.formats import written
-    from triglyph.formats.atomic import is_stream, replacing
+def _names_a_file(output: Path | None, suffix: str) -> bool:
+    """For a format that may also have a folder, with a file for each input."""
+    from triglyph.formats.atomic import is_stream
 
-    if is_stream(path):
-        holds_labels = False
-    elif path.is_symlink():
-        path = path.resolve()
-    target = replacing(path)
-    if holds_labels:
-        target = written.recording(path, overwrite=overwrite, or_empty=True)
-        if not overwrite:
-            written.check_replaceable(path, or_empty=True)
-
-    def write(pieces: Iterable[str]) -> None:
-        with target as partial, partial.open("w", encoding="utf-8", errors="surrogateescape", newline="") as file:
-            file.writelines(pieces)
-
-    return write
+    return output is not None and (is_stream(output) or (output.suffix.lower() == suffix and not output.is_dir()))
 
 
-def _print(pieces: Iterable[str]) -> None:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")
-    for piece in pieces:
-        print(piece, end="", flush=True)
+def _write_pdfs(batch_of: Callable[..., "Batch"], finder: "Finder", output: Path) -> None:
+    from triglyph.batch.searchable import MakeSearchable
+    from triglyph.formats.atomic import is_stream
+
+    import_extra("pikepdf", "pdf")
+    if is_stream(output):
+        raise typer.BadParameter("a PDF cannot be written to a pipe or a device", param_hint="-o")
+    file = output if _names_a_file(output, ".pdf") else None
+    job = MakeSearchable(finder, output.absolute(), is_folder=file is None)
+    batch = batch_of(job, folders=job.folders, file=file, file_is_text=False)
+    if file and batch.total > 1:
+        raise typer.BadParameter("pdf has a file for each input, so several need -o DIR")
+    with reported(batch) as outcomes:
+        for outcome in outcomes:
+            if not outcome.value:
+                note(outcome.name, "found no words to add")

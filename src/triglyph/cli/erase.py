@@ -14,6 +14,7 @@ def command(
     output: hiding.Output,
     region: hiding.Regions = None,
     match: hiding.Patterns = None,
+    find: hiding.Find = None,
     masks: Annotated[Path | None, typer.Option(metavar="DIR", help="Write what was erased, white on black.")] = None,
     recognizer: options.Recognizer = None,
     model: options.Model = "default",
@@ -28,9 +29,9 @@ def command(
     from triglyph.batch.hiding import Hide
     from triglyph.hiding.erasing import Eraser
 
-    regions, patterns = hiding.parse_regions(region), hiding.parse_patterns(match)
-    finder = hiding.finder_for(model, threshold, patterns, recognizer)
-    job = Hide(Eraser, finder, regions, patterns, output.absolute(), masks and masks.absolute())
+    regions, patterns, names = hiding.parse_regions(region), hiding.parse_patterns(match), hiding.parse_find(find)
+    finder = hiding.finder_for(model, threshold, patterns + names, recognizer)
+    job = Hide(Eraser, finder, regions, patterns, output.absolute(), masks and masks.absolute(), names)
     batch = Batch(
         job,
         paths,
@@ -39,6 +40,6 @@ def command(
         scheduler=scheduler,
         resume=resume,
         overwrite=overwrite,
-        reads=model_files(model, recognizer, reads_text=bool(patterns)),
+        reads=model_files(model, recognizer, reads_text=bool(patterns + names)),
     )
     hiding.run(batch, "left")

@@ -1,7 +1,8 @@
 """What `triglyph erase` and `triglyph redact` share."""
 
 import re
-from collections.abc import Iterable
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -10,7 +11,7 @@ import typer
 from triglyph.cli.progress import note, reported
 
 if TYPE_CHECKING:
-    from triglyph.batch import Batch
+    from triglyph.batch import Batch, Outcome
     from triglyph.batch.detection import Finder
     from triglyph.result import Box
 
@@ -26,6 +27,10 @@ Patterns = Annotated[
     typer.Option(
         "--match", metavar="REGEX", help="Hide only the words that match. May be repeated. Needs the `ocr` extra."
     ),
+]
+Find = Annotated[
+    list[str] | None,
+    typer.Option("--find", metavar="NAMES", help="Hide only these, parted by commas: email, phone, card, iban, url."),
 ]
 
 
@@ -53,22 +58,46 @@ def parse_patterns(texts: Iterable[str] | None) -> tuple[str, ...]:
     return tuple(texts or ())
 
 
+def parse_find(texts: Iterable[str] | None) -> tuple[str, ...]:
+    from triglyph.hiding.ready import READY_PATTERNS
+
+    names = tuple(dict.fromkeys(name.strip().lower() for text in texts or () for name in text.split(",")))
+    if not READY_PATTERNS.keys() >= set(names):
+        raise typer.BadParameter(f"choose from {', '.join(READY_PATTERNS)}", param_hint="--find")
+    return names
+
+
 def finder_for(model: str, threshold: float, patterns: tuple[str, ...], recognizer: Path | None) -> "Finder":
     from triglyph.batch.detection import Finder
     from triglyph.batch.detectors import ModelChoice
     from triglyph.batch.recognizers import RecognizerChoice
 
     if recognizer and not patterns:
-        raise typer.BadParameter("it reads for --match, which is missing", param_hint="--recognizer")
+        raise typer.BadParameter("it reads for --match or --find, and neither is given", param_hint="--recognizer")
     return Finder(ModelChoice.of(model), threshold, RecognizerChoice.of(recognizer) if patterns else None)
 
 
-def run(batch: "Batch", unread_fate: str) -> None:
+def run(batch: "Batch", unread_fate: str, write_report: Callable[[Iterable[str]], None] | None = None) -> None:
     """A copy that differs from what was asked for must not pass in silence."""
-    with reported(batch) as outcomes:
+
+    def noted(outcomes: Iterable["Outcome"]) -> Iterator["Outcome"]:
         for outcome in outcomes:
-            hidden, unread = outcome.value
+            hidden, unread, _ = outcome.value
             if unread:
                 note(outcome.name, f"unreadable lines {unread_fate}: {unread}")
             if not hidden:
                 note(outcome.name, "found nothing to hide")
+            yield outcome
+
+    with reported(batch) as outcomes:
+        if write_report:
+            write_report(row for outcome in noted(outcomes) for row in _report_rows(outcome))
+        else:
+            deque(noted(outcomes), maxlen=0)
+
+
+def _report_rows(outcome: "Outcome") -> Iterator[str]:
+    from triglyph.formats.fields import to_json
+
+    for page, box, reason in outcome.value[2]:
+        yield to_json({"source": outcome.name, "page": page, "box": list(map(int, box)), "reason": reason}) + "\n"

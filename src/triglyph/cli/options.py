@@ -15,7 +15,7 @@ def _check_threshold(value: float) -> float:
 Paths = Annotated[list[Path], typer.Argument(help="Images, PDFs, or folders to search.", readable=False)]
 Model = Annotated[str, typer.Option(help="`default`, `paper` or a model file.")]
 Threshold = Annotated[float, typer.Option(callback=_check_threshold, help="Between 0 and 1. Lower finds more.")]
-Workers = Annotated[int | None, typer.Option(min=1, help="Files to work on at once.", show_default="all cores")]
+Workers = Annotated[int | None, typer.Option(min=1, help="Files or pages to do at once.", show_default="all cores")]
 Resume = Annotated[bool, typer.Option("--resume", help="Finish an interrupted run of the same command.")]
 Overwrite = Annotated[
     bool, typer.Option("--overwrite", help="Replace files that Triglyph did not write, or that were changed since.")

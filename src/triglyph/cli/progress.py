@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import typer
@@ -43,7 +44,7 @@ def reported(batch: "Batch") -> Iterator[Iterator["Outcome"]]:
 
     try:
         # A lone file is decoded in this process. Workers quieten themselves.
-        with batch, quiet_decoders() if batch.total == 1 else nullcontext(), _progress_bar(batch.total) as advance:
+        with batch, quiet_decoders() if batch.total == 1 else nullcontext(), _progress_bars(batch) as advance:
             yield successes(advance)
     except KeyboardInterrupt:
         _say("interrupted" + ("; add --resume to finish" if batch.can_resume else ""))
@@ -78,16 +79,36 @@ def _printable(text: str) -> str:
 
 
 @contextmanager
-def _progress_bar(total: int) -> Iterator[Callable[[], None]]:
-    if total < 2 or not sys.stderr.isatty():
+def _progress_bars(batch: "Batch") -> Iterator[Callable[[], None]]:
+    """One for the files, if there are several, and one for the pages of each document that is under way."""
+    if not sys.stderr.isatty():
         yield lambda: None
         return
     from rich.console import Console
-    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
 
-    columns = BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()
+    columns = BarColumn(), MofNCompleteColumn(), TimeRemainingColumn(), TextColumn("{task.description}", markup=False)
     console = Console(file=sys.stderr, soft_wrap=True)
-    # Results go above the bar only when they are bound for the terminal too.
-    with Progress(*columns, console=console, transient=True, redirect_stdout=sys.stdout.isatty()) as progress:
-        bar = progress.add_task("", total=total)
-        yield lambda: progress.advance(bar)
+    # Results go above the bars only when they are bound for the terminal too.
+    progress = Progress(*columns, console=console, transient=True, redirect_stdout=sys.stdout.isatty())
+    files, documents = progress.add_task("", total=batch.total, visible=batch.total > 1), {}
+
+    def show_pages(name: str, done: int, count: int) -> None:
+        if not done:
+            documents[name] = progress.add_task(f"pages of {_printable(Path(name).name)}", total=count)
+            progress.start()
+        elif done < count:
+            progress.update(documents[name], completed=done)
+        else:
+            progress.remove_task(documents.pop(name))
+            if batch.total == 1:
+                progress.stop()
+
+    batch.page_progress = show_pages
+    try:
+        if batch.total > 1:
+            progress.start()
+        yield lambda: progress.advance(files)
+    finally:
+        if progress.live.is_started:
+            progress.stop()

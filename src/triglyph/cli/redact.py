@@ -6,13 +6,15 @@ import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
+import typer
 from typer.core import TyperCommand
 
 from triglyph.cli import hiding, options
 from triglyph.cli.models import model_files
 from triglyph.cli.progress import note
+from triglyph.cli.writers import file_named, writer_to
 from triglyph.errors import TriglyphError
 
 if TYPE_CHECKING:
@@ -26,6 +28,10 @@ def command(
     output: hiding.Output,
     region: hiding.Regions = None,
     match: hiding.Patterns = None,
+    find: hiding.Find = None,
+    report: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="List each cover's page, box and reason, as JSON lines.")
+    ] = None,
     recognizer: options.Recognizer = None,
     model: options.Model = "default",
     threshold: options.Threshold = 0.5,
@@ -45,25 +51,28 @@ def command(
         withdrawal = Withdrawal(output.absolute())
         try:
             regions, patterns = hiding.parse_regions(region), hiding.parse_patterns(match)
-            finder = hiding.finder_for(model, threshold, patterns, recognizer)
-            job = Hide(Redactor, finder, regions, patterns, output.absolute())
+            names = hiding.parse_find(find)
+            finder = hiding.finder_for(model, threshold, patterns + names, recognizer)
+            job = Hide(Redactor, finder, regions, patterns, output.absolute(), find=names)
             batch = Batch(
                 job,
                 paths,
                 folders=job.folders,
+                file=file_named(report),
                 workers=workers,
                 scheduler=scheduler,
                 resume=resume,
                 overwrite=overwrite,
-                reads=model_files(model, recognizer, reads_text=bool(patterns)),
+                reads=model_files(model, recognizer, reads_text=bool(patterns + names)),
             )
+            write_report = writer_to(file_named(report), overwrite=overwrite) if report else None
             withdrawal.withdraw(batch.unfinished())
         except Exception as error:
             if not isinstance(error, JournalInUseError):  # then the copies are those of a run that is still going
                 _withdraw_all(paths, output)
             raise
     try:
-        hiding.run(batch, "covered")
+        hiding.run(batch, "covered", write_report)
     except BaseException:
         _report(withdrawal, output)
         raise
