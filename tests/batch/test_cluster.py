@@ -6,8 +6,10 @@ import distributed
 import psutil
 import pytest
 
-from tests.batch.jobs import contents, make_files, wait_for_the_hang, wait_until
+from tests.batch.jobs import Widths, contents, make_files, wait_for_the_hang, wait_until
 from tests.batch.test_run import has_ended, run
+from tests.batch.test_spans import document, widths
+from triglyph.batch import Batch
 from triglyph.batch import cluster as cluster_module
 from triglyph.batch.cluster import ClusterError
 
@@ -39,6 +41,13 @@ def test_a_dask_worker_killed_midway_costs_nothing_and_a_crash_one_file(tmp_path
     assert outcomes[0].error.startswith("its worker died (Killed)")
     written = {name: text for name, text in contents(tmp_path / "out").items() if not name.startswith(".")}
     assert written == {f"{number:03}.png": text for number, text in enumerate(texts) if number}
+
+
+def test_a_documents_pages_go_to_the_cluster(tmp_path):
+    path = document(tmp_path / "a.tif", range(20, 26))
+    with local_cluster(1) as cluster, Batch(Widths(), path, scheduler=cluster.scheduler_address) as batch:
+        (outcome,) = batch
+    assert widths(outcome) == list(range(20, 26)) and f" {os.getpid()} " not in "".join(outcome.value)
 
 
 def test_a_scheduler_that_is_gone_is_named(tmp_path, monkeypatch):

@@ -1,4 +1,5 @@
 import io
+import os
 import subprocess
 
 import numpy as np
@@ -152,3 +153,11 @@ def test_a_failure_leaves_the_source_and_the_target(out, tmp_path):
         with pytest.raises(triglyph.TriglyphError):
             triglyph.write_searchable_pdf(source, out, **options)
     assert out.read_bytes() == content and len(list(tmp_path.iterdir())) == 2
+
+
+def test_a_pdf_from_a_pipe_is_refused(out):
+    reader, writer = os.pipe()
+    with os.fdopen(writer, "wb") as pipe:
+        pipe.write(typed_pdf())
+    with os.fdopen(reader), pytest.raises(triglyph.ImageError, match="through a pipe"):
+        write_with(f"/dev/fd/{reader}", out)

@@ -173,8 +173,9 @@ class Batch:
         return collect
 
     def _is_shared_out(self, task: Task | Outcome) -> bool:
-        is_document = isinstance(task, Task) and task.path.suffix.lower() in DOCUMENT_SUFFIXES
-        return is_document and isinstance(self._job, PagedJob)
+        if not (isinstance(task, Task) and isinstance(self._job, PagedJob)):
+            return False
+        return task.path.suffix.lower() in DOCUMENT_SUFFIXES and not is_stream(task.path)  # which opens only once
 
     def _open_pool(self) -> AbstractContextManager[Pool]:
         if self._scheduler:

@@ -1,7 +1,9 @@
 """Read a source's pages, and make of each what its searchable PDF needs. No page depends on another."""
 
+import os
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -28,6 +30,8 @@ class PagePart(NamedTuple):
 def page_parts(source: ImageSource, detect: Detect, read: Read, numbers: range | None = None) -> Iterator[PagePart]:
     """For the pages of these numbers, from 1, or for all."""
     with open_document(source, current_frame_only=True) as document:
+        if document.format == "PDF" and isinstance(source, str | os.PathLike) and not Path(source).is_file():
+            raise document.error("a PDF is opened again to add its text, so it cannot come through a pipe")
         part_of = _of_pdf if document.format == "PDF" else _of_image
         for number in numbers or range(1, len(document) + 1):
             yield part_of(document, number - 1, detect, read)

@@ -16,6 +16,7 @@ from triglyph.result import Line, is_unspaced
 from triglyph.searchable.font import width_of
 
 _LEAST_GAP = 0.2  # line heights between words; Poppler takes less than 0.15 for no space
+_LAST_GAP = 0.02  # line heights; with no space at their ends, PDFium takes columns from left to right
 _MOST_DRIFT = 0.5  # line heights that a word may rise or bend and still be set as level, or as straight
 
 
@@ -46,7 +47,7 @@ def runs_of(line: Line) -> list[Run]:
     spare = (stops - starts) / 3
     starts[1:] += np.minimum(lacking, spare[1:])
     stops[:-1] -= np.minimum(lacking, spare[:-1])
-    gaps = np.append(starts[1:] - stops[:-1], 0).clip(_LEAST_GAP * band.height)
+    gaps = np.append((starts[1:] - stops[:-1]).clip(_LEAST_GAP * band.height), _LAST_GAP * band.height)
     runs = []
     for text, start, stop, gap, (first, middle, last) in zip(
         texts, starts, stops, gaps, _ends_and_middles(band, starts, stops), strict=True
