@@ -1,13 +1,11 @@
-"""Measure reading: words read on our lines and on the rival's rectangles, and what becomes of other scripts.
-
-python -m benchmarks.reading --data ../shared/data [--every N]
-"""
+"""Measure reading: words read and time, alone and with the `ocr` extra, and confidence against accuracy."""
 
 import re
 import time
 import unicodedata
 from collections.abc import Iterator
 from difflib import SequenceMatcher
+from itertools import pairwise
 from pathlib import Path
 
 import cv2
@@ -15,17 +13,14 @@ import numpy as np
 
 import triglyph
 from benchmarks.report import parser_for, print_table
-from benchmarks.rival import Rival
-from training.synthetic.translations import draw_line, looks_latin
+from training.reader.calibration import share_right
 from triglyph.evaluation.shapes import find_overlaps, to_shapes
 from triglyph.formats.images import read_image
 from triglyph.formats.labels import read_set
 from triglyph.labelled import Region
-from triglyph.reading.letters import spell
-from triglyph.reading.network import PaddleReader, bundled_model
 
-SCRIPTS = ("korean", "cyrillic", "arabic", "devanagari", "latin", "chinese", "japanese")
-LINES_OF_A_SCRIPT = 200
+SETS = ("pages", "forms", "typed", "web", "scene", "curved")
+CONFIDENCES = (0, 0.5, 0.7, 0.8, 0.9, 0.95, 0.99, 1)
 SHARE_OF_WORD = 0.3  # that a line must overlap for its text to count
 
 Found = list[tuple[np.ndarray, str]]  # polygons and their text
@@ -34,14 +29,6 @@ Found = list[tuple[np.ndarray, str]]  # polygons and their text
 def plain(text: str) -> str:
     """Without case, spaces or punctuation, on which the labels do not agree."""
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", text).casefold())
-
-
-def read_bare(network: PaddleReader, crop: np.ndarray) -> str:
-    """As RapidOCR does: padded to 320 columns, and kept if the mean confidence is a half or more."""
-    strip = cv2.resize(crop, (int(np.ceil(network.rows * crop.shape[1] / len(crop))), network.rows))
-    strip = np.pad(strip, ((0, 0), (0, max(320 - strip.shape[1], 0)), (0, 0)), constant_values=128)
-    letters = network.read(strip).letters
-    return spell(letters, 0.5)[0] if sum(letter.confidence for letter in letters) >= 0.5 * len(letters) else ""
 
 
 def rectangle(polygon: np.ndarray) -> np.ndarray:
@@ -67,51 +54,51 @@ def characters_read(transcript: str, found: Found) -> list[bool]:
     return [True] * right + [False] * (len(wanted) - right)
 
 
-def word_rows(data: Path, every: int, recognizer: triglyph.Recognizer, network: PaddleReader) -> Iterator[list]:
-    rival, subtitles = Rival(data), data / "dev" / "subtitles"
+def word_rows(data: Path, every: int, recognizers: list[triglyph.Recognizer]) -> Iterator[list]:
+    detector, subtitles = triglyph.Detector(threads=1), data / "dev" / "subtitles"
     transcripts = [row.split("\t") for row in (subtitles / "transcripts.tsv").read_text("utf-8").splitlines()]
-    sets = {name: [(it.path, it.regions) for it in read_set(data / "dev" / name)] for name in ("scene", "curved")}
+    sets = {name: [(it.path, it.regions) for it in read_set(data / "dev" / name)] for name in SETS}
     for name, items in (sets | {"subtitles": [(subtitles / path, text) for path, text in transcripts]}).items():
         score = characters_read if name == "subtitles" else words_read
-        ours, theirs, seconds, lines = [], [], 0.0, 0
+        verdicts, seconds = [[] for _ in recognizers], np.zeros(len(recognizers))
         for path, truth in items[::every]:
-            image = read_image(path)
-            result, started = triglyph.detect(image), time.process_time()
-            result = recognizer.read(result)
-            seconds, lines = seconds + time.process_time() - started, lines + len(result.lines)
-            ours += score(truth, [(line.polygon, line.text or "") for line in result.lines])
-            boxes = map(rectangle, rival.detect(image))
-            theirs += score(truth, [(box, read_bare(network, triglyph.crop_line(image, box))) for box in boxes])
-        yield [name, len(ours), 100 * np.mean(ours), 100 * np.mean(theirs), 1000 * seconds / lines]
+            result = detector.detect(read_image(path))
+            for index, recognizer in enumerate(recognizers):
+                started = time.process_time()
+                lines = recognizer.read(result).lines
+                seconds[index] += time.process_time() - started
+                verdicts[index] += score(truth, [(line.polygon, line.text or "") for line in lines])
+        yield [name, len(verdicts[0]), *(100 * np.mean(verdicts, axis=1)), *(1000 * seconds / len(items[::every]))]
 
 
-def script_rows(data: Path, every: int, recognizer: triglyph.Recognizer, network: PaddleReader) -> Iterator[list]:
-    photos = sorted((data / "dev" / "textless" / "images").iterdir())
-    for seed, script in enumerate(SCRIPTS):
-        rng, tally = np.random.default_rng(seed), []
-        while len(tally) < LINES_OF_A_SCRIPT // every:
-            image, _, text = draw_line(rng, script, photos, unseen=True)
-            lines = triglyph.detect(image).lines
-            if len(lines) == 1 and not (script == "cyrillic" and looks_latin(text)):
-                ours, bare = (
-                    recognizer.read_line(image, lines[0]).text,
-                    read_bare(network, triglyph.crop_line(image, lines[0])),
-                )
-                is_right = plain(ours or "") == plain(text)
-                tally.append(
-                    [is_right, ours is None, bool(ours) and not is_right, bool(bare) and plain(bare) != plain(text)]
-                )
-        yield [script, len(tally), *(100 * np.mean(tally, axis=0))]
+def confidence_rows(data: Path, every: int, recognizers: list[triglyph.Recognizer]) -> Iterator[list]:
+    """On the labelled words and lines themselves, so that the detector's faults do not count."""
+    found: list[list[tuple[float, float]]] = [[] for _ in recognizers]
+    for image in (image for name in SETS[1:] for image in read_set(data / "dev" / name)[::every]):
+        pixels = read_image(image.path)
+        for region in image.regions:
+            if not region.ignore and plain(region.text) and len(region.points) % 2 == 0:
+                for pairs, recognizer in zip(found, recognizers, strict=True):
+                    reading = recognizer.read_line(pixels, region.points)
+                    pairs.append((reading.confidence, share_right(region.text, reading.text or "")))
+    for low, high in pairwise(CONFIDENCES):
+        row = [f"{low} to {high}"]
+        for confidences, shares in map(np.transpose, found):
+            chosen = (confidences >= low) & ((confidences < high) | (high == 1))
+            means = (100 * it[chosen].mean() if low and chosen.any() else None for it in (confidences, shares))
+            row += [chosen.sum(), *means]
+        yield row
 
 
 def main() -> None:
     parser = parser_for(__doc__)
     parser.add_argument("--every", type=int, default=1, metavar="N", help="take every Nth image")
     options = parser.parse_args()
-    arguments = options.data, options.every, triglyph.Recognizer(), PaddleReader(bundled_model())
-    print_table(("Set", "Words", "Read, %", "Read on the rival's rectangles, %", "ms a line"), word_rows(*arguments))
-    header = ("Script (unseen fonts)", "Lines", "Right, %", "Unread, %", "Wrong, %", "Wrong by confidence alone, %")
-    print_table(header, script_rows(*arguments))
+    cv2.setNumThreads(1)
+    arguments = options.data, options.every, [triglyph.Recognizer(second_opinion=False), triglyph.Recognizer()]
+    print_table(("Set", "Words", "Read alone, %", "With `ocr`, %", "ms alone", "ms with `ocr`"), word_rows(*arguments))
+    columns = ("Mean confidence, %", "Characters right, %")
+    print_table(("Confidence", "Alone", *columns, "With `ocr`", *columns), confidence_rows(*arguments))
 
 
 if __name__ == "__main__":

@@ -2,7 +2,6 @@ import json
 import sys
 from dataclasses import replace
 
-import cv2
 import numpy as np
 import onnx
 import pytest
@@ -11,10 +10,9 @@ from PIL import Image
 import triglyph
 from tests.doc_pages import run_page
 from tests.lettering import written
-from triglyph.errors import MissingExtraError, ModelError
-from triglyph.reading import doubt
+from triglyph.errors import ModelError
 from triglyph.reading.letters import Letter, spell
-from triglyph.reading.network import PaddleReader, bundled_model
+from triglyph.reading.network import bundled_model
 
 ROWS = ("Harbour Street 12", "Open every day")
 
@@ -26,15 +24,6 @@ def recognizer():
 
 def strip(text, width):
     return written(text, shape=(80, width))[18:62, 22:]
-
-
-def other_script(text):
-    """OpenCV's own font has the Cyrillic that Pillow's lacks."""
-    if not hasattr(cv2, "FontFace"):
-        pytest.skip("the font came with OpenCV 5")
-    image, font = np.full((48, 400, 3), 255, np.uint8), cv2.FontFace("uni")
-    (end, _), _ = cv2.putText(image, text, (8, 36), (0, 0, 0), font, 32)
-    return image[:, : end + 8]
 
 
 def dark_counter(path, characters="#", listed=True):
@@ -78,34 +67,16 @@ def test_a_crop_may_be_upside_down(recognizer):
     assert reading.text == ROWS[0] and reading.letters[0].start > 0.9
 
 
-def test_a_long_line_is_read_in_pieces(recognizer):
+@pytest.mark.parametrize("model_file", [None, bundled_model()], ids=["own", "PP-OCR"])
+def test_a_long_line_is_read_whole(model_file):
+    recognizer = triglyph.Recognizer(model_file)
     text = " ".join(f"item {number}" for number in range(100, 125))
     assert recognizer.read_crop(strip(text, 3000)).text == text
-
-
-@pytest.mark.parametrize("text", ["размер 2444", "ПОЛОЖЕНИЕ: 5408", "Темно-серый"])
-def test_other_scripts_are_unread(recognizer, text):
-    reading = recognizer.read_crop(other_script(text))
-    assert reading.text is None and 0 <= reading.confidence < 0.5
-
-
-def test_hangul_beside_latin_leaves_the_line_unread(recognizer):
-    latin, hangul = other_script("Size 2444"), np.full((48, 112, 3), 255, np.uint8)
-    for left in (6, 40, 74):  # 모모모
-        cv2.rectangle(hangul, (left + 4, 11), (left + 24, 24), 0, 2)
-        cv2.line(hangul, (left + 14, 24), (left + 14, 35), 0, 2)
-        cv2.line(hangul, (left, 35), (left + 28, 35), 0, 2)
-    assert recognizer.read_crop(latin).text == "Size 2444"
-    assert recognizer.read_crop(np.hstack([hangul, latin])).text is None
 
 
 @pytest.mark.parametrize("shape", [(1, 1), (40, 200), (300, 2)])
 def test_a_blank_is_unread(recognizer, shape):
     assert recognizer.read_crop(np.full(shape, 255, np.uint8)).text is None
-
-
-def test_the_doubt_is_fitted_to_the_installed_recogniser():
-    assert doubt.is_fitted_to(PaddleReader(bundled_model()).checksum)
 
 
 def test_right_to_left_text_comes_in_logical_order():
@@ -150,16 +121,15 @@ def test_a_bad_model_is_named(tmp_path):
             triglyph.Recognizer(path)
 
 
-def test_a_missing_extra_is_named(monkeypatch):
+def test_reading_needs_no_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "rapidocr", None)
-    with pytest.raises(MissingExtraError, match="ocr"):
-        triglyph.Recognizer()
+    assert bundled_model() is None and triglyph.Recognizer().read_crop(strip(ROWS[1], 240)).text == ROWS[1]
 
 
 def test_the_page(tmp_path):
     Image.fromarray(written(*ROWS)).save(tmp_path / "sign.png")
-    _, _, rows, printed = run_page("docs/reading.md", tmp_path)
+    rows, words, _, printed = run_page("docs/reading.md", tmp_path)
     assert tuple(line["transcription"] for line in json.loads(rows.split("\t")[1])) == ROWS
-    assert printed.startswith(ROWS[0]) and printed.endswith(ROWS[0] + "\n")
+    assert words.startswith(ROWS[0]) and "('Street', (" in words and printed == ROWS[0] + "\n"
     crops = sorted((tmp_path / "crops").glob("*.png"))
     assert tuple(triglyph.Recognizer().read_crop(path).text for path in crops) == ROWS

@@ -34,7 +34,7 @@ def command(
     masks: Annotated[Path | None, typer.Option(metavar="DIR", help="Write stroke masks, white on black.")] = None,
     overlays: Annotated[Path | None, typer.Option(metavar="DIR", help="Write images with the text marked.")] = None,
     crops: Annotated[Path | None, typer.Option(metavar="DIR", help="Write each line, straightened.")] = None,
-    read: Annotated[bool, typer.Option("--read", help="Add each line's text. Needs the `ocr` extra.")] = False,
+    read: Annotated[bool, typer.Option("--read", help="Add each line's text.")] = False,
     recognizer: options.Recognizer = None,
     has_text: Annotated[bool, typer.Option("--has-text", help="Only list the files that hold text.")] = False,
     workers: options.Workers = None,

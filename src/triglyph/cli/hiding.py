@@ -24,9 +24,7 @@ Regions = Annotated[
 ]
 Patterns = Annotated[
     list[str] | None,
-    typer.Option(
-        "--match", metavar="REGEX", help="Hide only the words that match. May be repeated. Needs the `ocr` extra."
-    ),
+    typer.Option("--match", metavar="REGEX", help="Hide only the words that match. May be repeated."),
 ]
 Find = Annotated[
     list[str] | None,

@@ -32,6 +32,11 @@ class Attempt(NamedTuple):
     letters: list[Letter]  # from left to right
     confidence: float
     upright: float  # the chance that the strip is the right way up
+    foreign: float = 0.0  # the chance that some of it is in a script that the network lacks
+
+
+def mean_confidence(letters: Sequence[Letter]) -> float:
+    return sum(letter.confidence for letter in letters) / max(len(letters), 1)
 
 
 def is_wide(character: str) -> bool:

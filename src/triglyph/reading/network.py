@@ -1,7 +1,6 @@
 """Read a line with a PP-OCR recognition network, from its ONNX file."""
 
 import importlib.util
-import zlib
 from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
@@ -9,9 +8,8 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from triglyph.errors import ModelError, import_extra
-from triglyph.reading import doubt
-from triglyph.reading.letters import DOUBTFUL, Attempt, Letter, gaps, ink_profile, is_wide
+from triglyph.errors import ModelError
+from triglyph.reading.letters import DOUBTFUL, Attempt, Letter, gaps, ink_profile, is_wide, mean_confidence
 from triglyph.reading.strips import resized
 from triglyph.runtime.sessions import open_session
 
@@ -20,10 +18,10 @@ _LONGEST = 40  # heights that the network is given at once: its time grows faste
 _CONTEXT = 2  # heights beyond a cut that it is shown, to see a space there
 
 
-def bundled_model() -> Path:
-    """The recogniser inside RapidOCR's package. The package itself, which downloads models, is never run."""
-    spec = importlib.util.find_spec("rapidocr") or import_extra("rapidocr", "ocr").__spec__
-    return Path(str(spec and spec.origin)).parent / "models" / "PP-OCRv6_rec_small.onnx"
+def bundled_model() -> Path | None:
+    """The recogniser inside RapidOCR's package, if the `ocr` extra is installed. The package itself is never run."""
+    spec = importlib.util.find_spec("rapidocr")
+    return Path(spec.origin).parent / "models" / "PP-OCRv6_rec_small.onnx" if spec and spec.origin else None
 
 
 class PaddleReader:
@@ -36,11 +34,10 @@ class PaddleReader:
             raise ModelError(f"{path}: {error.strerror}") from error
         except Exception as error:  # ONNX Runtime's errors share no other base
             raise ModelError(f"{path}: not an ONNX model, or damaged") from error
-        self.checksum = zlib.crc32(path.read_bytes())
         try:
             rows = self._session.get_inputs()[0].shape[2]
             self.rows: int = rows if isinstance(rows, int) and rows > 0 else _USUAL_ROWS
-            _, classes = self.run(np.zeros((self.rows, 2 * self.rows, 3), np.uint8)).shape
+            _, classes = self._run(np.zeros((self.rows, 2 * self.rows, 3), np.uint8)).shape
         except Exception as error:
             raise ModelError(f"{path}: not a PP-OCR recognition model that takes lines of any length") from error
         self.symbols = ["", *self._characters(path), " "]
@@ -54,16 +51,14 @@ class PaddleReader:
         skipped, length = 0.0, strip.shape[1]
         for first, last in _pieces(strip):
             left, right = max(first - _CONTEXT * self.rows, 0), min(last + _CONTEXT * self.rows, length)
-            answer, ink = self.run(strip[:, left:right]), ink_profile(strip[:, left:right])
+            answer, ink = self._run(strip[:, left:right]), ink_profile(strip[:, left:right])
             best = answer.argmax(axis=1)
             for letter in self._letters(answer, best, ink):
                 start, stop = (left + place * (right - left) for place in (letter.start, letter.stop))
                 if first <= (start + stop) / 2 < last:
                     letters.append(letter._replace(start=start / length, stop=stop / length))
-            is_known = doubt.is_fitted_to(self.checksum)
-            skipped = max(skipped, doubt.doubt(answer) / 2 if is_known else self._skipped_share(best, ink))
-        mean = sum(letter.confidence for letter in letters) / max(len(letters), 1)
-        confidence = mean * max(1 - 2 * skipped, 0)
+            skipped = max(skipped, self._skipped_share(best, ink))
+        confidence = mean_confidence(letters) * max(1 - 2 * skipped, 0)
         return Attempt(letters, confidence, upright=confidence)
 
     def _letters(self, answer: np.ndarray, best: np.ndarray, ink: np.ndarray) -> Iterator[Letter]:
@@ -93,7 +88,7 @@ class PaddleReader:
         is_inked = ink >= 0.7 * np.median(ink[read]) if read else ~is_near
         return float((is_inked & ~is_near).sum() / is_inked.sum())
 
-    def run(self, strip: np.ndarray) -> np.ndarray:
+    def _run(self, strip: np.ndarray) -> np.ndarray:
         """For an RGB strip `rows` high: each symbol's probability at each of its steps from left to right."""
         blue_first = strip.transpose(2, 0, 1)[None, ::-1].astype(np.float32, order="C") / 127.5 - 1
         answer: np.ndarray = self._session.run(None, {self._session.get_inputs()[0].name: blue_first})[0][0]

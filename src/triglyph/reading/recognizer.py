@@ -1,7 +1,7 @@
 """From lines to text."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -10,15 +10,22 @@ import numpy as np
 from triglyph.crops import crop_line
 from triglyph.errors import OptionError
 from triglyph.formats.images import ImageSource, read_image
+from triglyph.geometry.bands import Band
 from triglyph.layout.orientation import lay_out
 from triglyph.reading import turning
+from triglyph.reading.alphabets import alphabet_of, settled
 from triglyph.reading.letters import Attempt, Letter, spell
 from triglyph.reading.network import PaddleReader, bundled_model
+from triglyph.reading.reader import Reader
+from triglyph.reading.second_opinion import SecondOpinion
 from triglyph.reading.words import with_words
 from triglyph.result import Result, Shape
 
 LEAST_CONFIDENCE = 0.5  # below it, a line is unread
 _SURELY_UPRIGHT = 0.85  # a line that is less likely to be is tried upside down too
+_TURNED_MARGIN = 0.1  # heights: the detector takes the ascenders of such a line for descenders, and cuts them short
+
+Cut = Callable[[int, bool, int], np.ndarray]  # a line's picture, by its index, whether to turn it, and the rows wanted
 
 
 @dataclass(frozen=True)
@@ -29,13 +36,17 @@ class Reading:
 
 
 class Recognizer:
-    """Reads lines, offline. `model_file` is a PP-OCR recognition model as ONNX; the default needs the `ocr` extra.
+    """Reads lines, offline. With the `ocr` extra, doubtful words get a `second_opinion` from PP-OCRv6 small.
 
+    `model_file` is a PP-OCR recognition model as ONNX, to read with instead.
     Reuse one, and share it between threads if you like.
     """
 
-    def __init__(self, model_file: str | os.PathLike[str] | None = None) -> None:
-        self._reader = PaddleReader(bundled_model() if model_file is None else Path(model_file))
+    def __init__(self, model_file: str | os.PathLike[str] | None = None, *, second_opinion: bool = True) -> None:
+        self._reader = Reader() if model_file is None else PaddleReader(Path(model_file))
+        self._second: SecondOpinion | None = None
+        if second_opinion and isinstance(self._reader, Reader) and (path := bundled_model()):
+            self._second = SecondOpinion(path, self._reader.share_right)
 
     def read(self, result: Result, image: ImageSource | None = None) -> Result:
         """The result with the text of its lines and words. A result loaded from a file needs its `image`.
@@ -47,8 +58,14 @@ class Recognizer:
         pixels = read_image(source)
         if pixels.shape[:2] != result.mask.shape:
             raise OptionError(f"the result is of another image, of {result.width}×{result.height} pixels")
-        crops = [crop_line(pixels, line, height=self._reader.rows) for line in result.lines]
-        attempts, were_turned = self._attempts(crops, [turning.run_of(line.polygon) for line in result.lines])
+
+        def cut(index: int, is_turned: bool, rows: int) -> np.ndarray:
+            if not is_turned:
+                return crop_line(pixels, result.lines[index], height=rows)
+            band = Band(turning.turned(result.lines[index]).polygon)
+            return crop_line(pixels, band.widened(0, _TURNED_MARGIN * band.height), height=rows)
+
+        attempts, were_turned = self._attempts(cut, [turning.run_of(line.polygon) for line in result.lines])
         lines = []
         for found, attempt, is_turned in zip(result.lines, attempts, were_turned, strict=True):
             line = turning.turned(found) if is_turned else found
@@ -58,26 +75,27 @@ class Recognizer:
 
     def read_line(self, image: ImageSource, line: Shape | np.ndarray) -> Reading:
         """Read a line, a word or a polygon of their kind. Its letters' places are along that polygon."""
-        return self.read_crop(crop_line(image, line, height=self._reader.rows))
+        return self.read_crop(crop_line(image, line, height=(self._second or self._reader).rows))
 
     def read_crop(self, crop: ImageSource) -> Reading:
         """Read a picture of one level line, which may be upside down."""
-        (attempt,), (is_turned,) = self._attempts([read_image(crop)], [1])
+        pixels = read_image(crop)
+        (attempt,), (is_turned,) = self._attempts(lambda _, turn, __: np.rot90(pixels, 2 * turn).copy(), [1])
         if attempt.confidence < LEAST_CONFIDENCE:
             return Reading(None, attempt.confidence)
         letters = [it._replace(start=1 - it.start, stop=1 - it.stop) if is_turned else it for it in attempt.letters]
         return Reading(spell(letters)[0], attempt.confidence, tuple(letters))
 
-    def _attempts(self, crops: Sequence[np.ndarray], runs: Sequence[complex]) -> tuple[list[Attempt], list[bool]]:
+    def _attempts(self, cut: Cut, runs: Sequence[complex]) -> tuple[list[Attempt], list[bool]]:
         """Each line read the right way up, and whether it had to be turned."""
-        attempts = list(map(self._reader.read, crops))
+        attempts = [self._reader.read(cut(index, False, self._reader.rows)) for index in range(len(runs))]
         inverted: dict[int, Attempt] = {}
         opinions = np.array([1 - 2 * attempt.upright for attempt in attempts])
         weights = np.array([turning.weight_of(len(attempt.letters)) for attempt in attempts])
 
         def try_inverted(are_suspect: np.ndarray) -> None:
             for index in set(np.flatnonzero(are_suspect).tolist()) - inverted.keys():
-                inverted[index] = other = self._reader.read(np.ascontiguousarray(crops[index][::-1, ::-1]))
+                inverted[index] = other = self._reader.read(cut(index, True, self._reader.rows))
                 opinions[index] = other.upright - attempts[index].upright
                 weights[index] = turning.weight_of(len((other if opinions[index] > 0 else attempts[index]).letters))
 
@@ -85,4 +103,12 @@ class Recognizer:
         neighbours = turning.neighbours_opinions(runs, opinions, weights)
         try_inverted(neighbours > 0)
         were_turned = turning.is_upside_down(opinions, weights, neighbours).tolist()
-        return [inverted[at] if is_turned else attempts[at] for at, is_turned in enumerate(were_turned)], were_turned
+        attempts = [inverted[at] if is_turned else attempts[at] for at, is_turned in enumerate(were_turned)]
+        if isinstance(self._reader, Reader):
+            legible = [letter for it in attempts if it.confidence >= LEAST_CONFIDENCE for letter in it.letters]
+            usual = alphabet_of(legible) or "LATIN"
+            attempts = [it._replace(letters=settled(it.letters, usual)) for it in attempts]
+        for index, attempt in enumerate(attempts):
+            if self._second and self._second.is_wanted(attempt):
+                attempts[index] = self._second.improved(attempt, cut(index, were_turned[index], self._second.rows))
+        return attempts, were_turned

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from functools import cache
 
 BLANK, WIDE, SIDEWAYS = "", "<wide>", "<sideways>"  # the last two: a CJK character, upright or in a column on its side
 KINDS = UPRIGHT, UPSIDE_DOWN, FOREIGN, NO_TEXT = range(4)  # what the network takes each step of a strip to show
@@ -27,6 +28,12 @@ def is_mark(character: str) -> bool:
     return unicodedata.category(character)[0] == "M"
 
 
+@cache
+def script_of(letter: str) -> str:
+    """The first word of its name in Unicode, such as LATIN, HANGUL or DIGIT."""
+    return unicodedata.name(letter[0], "").partition(" ")[0]
+
+
 def is_right_to_left(letter: str) -> bool:
     return bool(_RIGHT_TO_LEFT.match(letter))
 
@@ -46,10 +53,11 @@ def reordered(letters: Sequence[str]) -> list[tuple[int, bool]]:
     A line runs the way that most of its letters do. Numbers, and words of the other direction, keep their own.
     """
     order = [(index, False) for index in range(len(letters))]
-    if not _RIGHT_TO_LEFT.search("".join(letters)):
+    if not _RIGHT_TO_LEFT.search("".join(letters)) or "R" not in (directions := "".join(map(_direction, letters))):
         return order
-    directions = "".join(map(_direction, letters))
-    is_leftward = 2 * directions.count("R") >= directions.count("L")  # names and addresses are long, and seldom lead
+    strong = re.sub("[^RL]", "", directions)
+    # Latin names and addresses are long, so they must be many, or stand at both ends, to make the line theirs.
+    is_leftward = strong.count("R") * (1 if strong[0] == strong[-1] == "L" else 2) >= strong.count("L")
     for start, stop in [(0, len(order))] if is_leftward else [run.span() for run in _BACKWARD_RUN.finditer(directions)]:
         order[start:stop] = [(index, True) for index in range(start, stop)]
         for run in _FORWARD_RUN.finditer(directions, start, stop):

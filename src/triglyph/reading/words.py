@@ -12,6 +12,7 @@ from triglyph.reading.letters import Letter, spell
 from triglyph.result import Line
 
 _MARGIN = 0.1  # line heights that a word keeps beyond its ink
+_CORNERS_ACROSS = np.array([-0.5, -0.5, 0.5, 0.5])
 
 
 def with_words(line: Line, letters: Sequence[Letter]) -> Line:
@@ -36,7 +37,7 @@ def with_words(line: Line, letters: Sequence[Letter]) -> Line:
     np.minimum.at(ink_starts, word_of, lows)
     np.maximum.at(ink_stops, word_of, highs)
     margin = _MARGIN * band.height
-    polygons = _parts(line.polygon, np.maximum(starts, ink_starts - margin), np.minimum(stops, ink_stops + margin))
+    polygons = _parts(band, np.maximum(starts, ink_starts - margin), np.minimum(stops, ink_stops + margin))
     return replace(
         line,
         text=text,
@@ -47,9 +48,8 @@ def with_words(line: Line, letters: Sequence[Letter]) -> Line:
     )
 
 
-def _parts(polygon: np.ndarray, starts: np.ndarray, stops: np.ndarray) -> list[np.ndarray]:
-    band = Band(polygon)
-    if len(polygon) > 4:
+def _parts(band: Band, starts: np.ndarray, stops: np.ndarray) -> list[np.ndarray]:
+    if len(band.alone.rungs) > 2:
         return list(map(band.part, starts, stops))
-    (top_left, bottom_left), (top_right, bottom_right) = band.edges(starts), band.edges(stops)  # all at once, for speed
-    return list(np.stack([top_left, top_right, bottom_right, bottom_left], axis=1))
+    corners = np.stack([starts, stops, stops, starts], axis=1) / band.length  # all at once, for speed
+    return list(band.alone.point(0, corners, _CORNERS_ACROSS))

@@ -1,0 +1,94 @@
+"""Read a line with the package's own network. `docs/reader-card.md` describes it."""
+
+from functools import cached_property
+from pathlib import Path
+
+import cv2
+import numpy as np
+import onnxruntime
+
+from triglyph.reading import scripts, strips
+from triglyph.reading.candidates import find_slots
+from triglyph.reading.context import in_context
+from triglyph.reading.decoding import letters_of
+from triglyph.reading.letters import Attempt, Letter, ink_profile, mean_confidence
+from triglyph.runtime.sessions import open_session
+
+SHIPPED = Path(__file__).parents[1] / "models" / "reader.npz"
+_FOREIGN_FRAMES = 48  # three heights: a word in a script that the reader lacks leaves its line unread
+_WIDE_AT_ONCE = 256  # characters; each has a chance for ten thousand symbols
+
+
+class Reader:
+    rows = strips.ROWS
+
+    def __init__(self, path: Path = SHIPPED) -> None:
+        self._path = path
+        with np.load(path) as file:
+            self._line, symbols = open_session(file["line"].tobytes()), file["narrow_symbols"].tolist()
+            self._sequences = file["sequences"]
+            self._calibration = file["calibration"]  # raw confidences, and the share of letters right at each
+        self._upright, self._sideways = symbols.index(scripts.WIDE), symbols.index(scripts.SIDEWAYS)
+        self._codes = np.array([ord(symbol) if len(symbol) == 1 else 0 for symbol in symbols])
+        self._uncased = np.unique([symbol.lower() for symbol in symbols], return_inverse=True)[1]
+        self._families = np.array([2 if code == ord(" ") else scripts.is_mark(chr(code)) for code in self._codes])
+
+    @cached_property
+    def _wide(self) -> tuple[onnxruntime.InferenceSession, np.ndarray]:
+        """Half of the weights, which most pages never need; and their symbols' code points."""
+        with np.load(self._path) as file:
+            return open_session(file["wide"].tobytes()), file["wide_symbols"].view(np.uint32)
+
+    def read(self, crop: np.ndarray) -> Attempt:
+        """Read a level (rows, columns, 3) line. Letters with twins are left to `alphabets.settled`."""
+        strip = strips.standardised(strips.greyed(strips.resized(crop, self.rows)))
+        chances, kinds, features = self._run(strip)
+        upright, foreign, no_text = _verdicts(kinds)
+        is_column = chances[:, self._sideways].sum() > chances[:, self._upright].sum()
+        chances[:, self._upright] += chances[:, self._sideways]
+        chances[:, self._sideways] = 0
+        if (slots := find_slots(chances, self._families, self._uncased)) is None:
+            return Attempt([], 0.0, upright, foreign)
+        codes, columns = self._codes[slots.symbols], slots.middles * strips.FRAME - strips.PAD
+        if len(wide := np.flatnonzero(slots.symbols[:, 0] == self._upright)):
+            middles = columns[wide]
+            if is_column:
+                features = self._run(strips.stood_up(strip, middles))[2]
+                middles = (np.arange(len(wide)) + 0.5) * self.rows
+            named = self._wide_candidates(features, (middles + strips.PAD).astype(int) // strips.STEP)
+            codes[wide, -2], slots.chances[wide, -2] = codes[wide, 1], slots.chances[wide, 1]  # its narrow rival stays
+            codes[wide, :-2], slots.chances[wide, :-2] = named[0], named[1] * slots.chances[wide, :1]
+        weighed = in_context(self._sequences, codes, slots.chances)
+        letters = letters_of(codes, weighed, columns, ink_profile(strip))
+        legible = min(2 * (1 - max(foreign, no_text)), 1) ** 2
+        return Attempt(letters, legible * self.share_right(letters), upright, foreign)
+
+    def share_right(self, letters: list[Letter]) -> float:
+        """The share of a line's characters to expect right. A wide one is seldom lost, and needs no discount."""
+        narrow = [letter for letter in letters if letter.character < "\u3000"]
+        raw = mean_confidence(narrow)
+        discount = (raw - float(np.interp(raw, *self._calibration))) * len(narrow) / max(len(letters), 1)
+        return mean_confidence(letters) - discount
+
+    def _run(self, strip: np.ndarray) -> list[np.ndarray]:
+        """The narrow symbols' and the kinds' chances at each frame, and the features of each step."""
+        after = strips.PAD + -(strip.shape[1] + 2 * strips.PAD) % strips.STEP
+        padded = cv2.copyMakeBorder(strip, 0, 0, strips.PAD, after, cv2.BORDER_CONSTANT, value=[strips.GROUND])
+        answers: list[np.ndarray] = self._line.run(None, {"strip": padded})
+        return answers
+
+    def _wide_candidates(self, features: np.ndarray, steps: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The code points and the chances of the likeliest wide symbols at each of the steps."""
+        session, codes = self._wide
+        around = features[(steps[:, None] + strips.WIDE_TAPS).clip(0, len(features) - 1)].reshape(len(steps), -1)
+        parts = np.array_split(around, 1 + len(around) // _WIDE_AT_ONCE)
+        chances, symbols = map(np.concatenate, zip(*(session.run(None, {"around": it}) for it in parts), strict=True))
+        return codes[symbols], chances
+
+
+def _verdicts(kinds: np.ndarray) -> tuple[float, float, float]:
+    """From (frames, kinds): the chances that a line is upright, that part of it is foreign, and that it is no text."""
+    shares, stretch = kinds.mean(axis=0).tolist(), min(_FOREIGN_FRAMES, len(kinds))
+    totals = np.append(0, kinds[:, scripts.FOREIGN].cumsum())
+    foreign = min(float((totals[stretch:] - totals[:-stretch]).max() / stretch), 1)
+    return 1 - shares[scripts.UPSIDE_DOWN], foreign, shares[scripts.NO_TEXT]
