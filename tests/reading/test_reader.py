@@ -123,7 +123,7 @@ def test_a_column_is_stood_up():
 )
 def test_the_second_opinion_is_for_doubts_in_its_own_scripts(text, confidence, foreign, is_wanted):
     attempt = Attempt(letters(text, confidence), confidence, 1, foreign)
-    assert SecondOpinion(Path("unopened.onnx"), len).is_wanted(attempt) == is_wanted
+    assert SecondOpinion(Path("unopened.onnx"), len).is_wanted(attempt, 0.9) == is_wanted
 
 
 def test_the_second_opinion_mends_only_the_doubtful_word():
@@ -131,5 +131,5 @@ def test_the_second_opinion_mends_only_the_doubtful_word():
     seen = list(recognizer.read_crop(crop).letters)
     seen[1] = seen[1]._replace(character="q", confidence=1.0)
     seen[-1] = seen[-1]._replace(character="g", confidence=0.5)
-    mended = recognizer._second.improved(Attempt(seen, 0.9, 1), crop).letters
+    mended = recognizer._second.improved(Attempt(seen, 0.9, 1), crop, 0.9).letters
     assert spell(mended)[0] == "Oqen every single day" and mended[-3].start == seen[-3].start

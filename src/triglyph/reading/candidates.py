@@ -6,7 +6,8 @@ import numpy as np
 
 CANDIDATES = 6  # in a slot; the last is that it holds nothing
 _FAINTEST = 0.08  # the chance from which a symbol gets a slot
-_CERTAIN = 0.99  # and from which it needs no rivals
+_FAINTEST_DIP = 0.02  # the blank's chance, in the midst of a symbol's frames
+_CERTAIN = 0.99  # the chance from which a symbol needs no rivals
 # A symbol fills two or three frames. A shorter run in which the symbol beside it has a share is part of that one.
 _SHORT_RUN, _RIVALRY = 1.3, 0.28
 
@@ -20,7 +21,7 @@ class Slots(NamedTuple):
 def find_slots(chances: np.ndarray, families: np.ndarray, uncased: np.ndarray) -> Slots | None:
     """From (frames, symbols), whose first column, the blank's, is cleared.
 
-    For each symbol, `families` tells which others can be its rivals, and `uncased` which is the same letter.
+    Symbols of one of the `families` (0 is the letters) can be rivals. Those with one `uncased` are the same letter.
     """
     blank = chances[:, 0].copy()
     chances[:, 0] = 0
@@ -31,8 +32,9 @@ def find_slots(chances: np.ndarray, families: np.ndarray, uncased: np.ndarray) -
     best, top, blank = best[frames], top[frames], blank[frames]
     touches = np.append(False, frames[1:] == frames[:-1] + 1)
     opens = ~touches | np.append(True, best[1:] != best[:-1])
-    run, strong = opens.cumsum(), np.flatnonzero(top > blank)
-    repeats = strong[1:][(run[strong[1:]] == run[strong[:-1]]) & (strong[1:] > strong[:-1] + 1)]  # a double letter
+    # A dip between two peaks of one symbol may part a double letter.
+    dips = ~opens[1:-1] & ~opens[2:] & (blank[1:-1] > np.maximum(blank[:-2], blank[2:]).clip(_FAINTEST_DIP))
+    repeats = np.flatnonzero(dips & (families[best[1:-1]] == 0)) + 2
     opens[repeats] = True
 
     starts = np.flatnonzero(opens)

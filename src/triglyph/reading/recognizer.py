@@ -23,6 +23,9 @@ from triglyph.result import Result, Shape
 
 LEAST_CONFIDENCE = 0.5  # below it, a line is unread
 _SURELY_UPRIGHT = 0.85  # a line that is less likely to be is tried upside down too
+# A word with a letter that is less sure gets the second opinion. A line read alone always does: redaction reads so, and
+# there a slip is a leak.
+_SURE_ON_A_PAGE, _SURE_ALONE = 0.95, np.inf
 _TURNED_MARGIN = 0.1  # heights: the detector takes the ascenders of such a line for descenders, and cuts them short
 
 Cut = Callable[[int, bool, int], np.ndarray]  # a line's picture, by its index, whether to turn it, and the rows wanted
@@ -65,7 +68,9 @@ class Recognizer:
             band = Band(turning.turned(result.lines[index]).polygon)
             return crop_line(pixels, band.widened(0, _TURNED_MARGIN * band.height), height=rows)
 
-        attempts, were_turned = self._attempts(cut, [turning.run_of(line.polygon) for line in result.lines])
+        attempts, were_turned = self._attempts(
+            cut, [turning.run_of(line.polygon) for line in result.lines], _SURE_ON_A_PAGE
+        )
         lines = []
         for found, attempt, is_turned in zip(result.lines, attempts, were_turned, strict=True):
             line = turning.turned(found) if is_turned else found
@@ -80,13 +85,15 @@ class Recognizer:
     def read_crop(self, crop: ImageSource) -> Reading:
         """Read a picture of one level line, which may be upside down."""
         pixels = read_image(crop)
-        (attempt,), (is_turned,) = self._attempts(lambda _, turn, __: np.rot90(pixels, 2 * turn).copy(), [1])
+        (attempt,), (is_turned,) = self._attempts(
+            lambda _, turn, __: np.rot90(pixels, 2 * turn).copy(), [1], _SURE_ALONE
+        )
         if attempt.confidence < LEAST_CONFIDENCE:
             return Reading(None, attempt.confidence)
         letters = [it._replace(start=1 - it.start, stop=1 - it.stop) if is_turned else it for it in attempt.letters]
         return Reading(spell(letters)[0], attempt.confidence, tuple(letters))
 
-    def _attempts(self, cut: Cut, runs: Sequence[complex]) -> tuple[list[Attempt], list[bool]]:
+    def _attempts(self, cut: Cut, runs: Sequence[complex], sure: float) -> tuple[list[Attempt], list[bool]]:
         """Each line read the right way up, and whether it had to be turned."""
         attempts = [self._reader.read(cut(index, False, self._reader.rows)) for index in range(len(runs))]
         inverted: dict[int, Attempt] = {}
@@ -109,6 +116,8 @@ class Recognizer:
             usual = alphabet_of(legible) or "LATIN"
             attempts = [it._replace(letters=settled(it.letters, usual)) for it in attempts]
         for index, attempt in enumerate(attempts):
-            if self._second and self._second.is_wanted(attempt):
-                attempts[index] = self._second.improved(attempt, cut(index, were_turned[index], self._second.rows))
+            if self._second and self._second.is_wanted(attempt, sure):
+                attempts[index] = self._second.improved(
+                    attempt, cut(index, were_turned[index], self._second.rows), sure
+                )
         return attempts, were_turned

@@ -11,19 +11,25 @@ from triglyph.reading.letters import CLEAR_SPACE, Attempt, Letter, mean_confiden
 from triglyph.reading.network import PaddleReader
 from triglyph.reading.scripts import script_of
 
-_SURE = 0.9  # a word with a letter that is less sure is read again
 _FOREIGN = 0.5  # a line that is likelier to be in a script that both lack would get look-alikes
 _UNKNOWN_SCRIPTS = {"CYRILLIC", "GREEK", "HANGUL", "ARABIC", "ARABIC-INDIC", "HEBREW", "DEVANAGARI", "THAI"}
 _VIETNAMESE = {*"ơưƠƯ", *map(chr, range(0x1EA0, 0x1EFA))}
 _UNKNOWN_SHARE = 0.25  # of a line's letters, by their confidence
+_CLEAR = 0.9  # the confidence from which one such letter counts by itself
 _NEAR = 2.0  # heights between doubtful words that are read with them; a separate call costs as much
-_BENEFIT = 0.1  # by which it may be less sure than the reader, and still be believed
+_BENEFIT = 0.2  # by which it may be less sure than the reader, and still be believed
 _LEAST = 0.5  # but it must be so sure
-_WHOLE = 0.6  # the share of a line above which all of it is read
+_WHOLE = 0.4  # the share of a line above which all of it is read
 
 
 def _is_unknown(letter: Letter) -> bool:
     return letter.character in _VIETNAMESE or script_of(letter.character) in _UNKNOWN_SCRIPTS
+
+
+def _can_read(letters: list[Letter], strays: int) -> bool:
+    """It passes over the scripts that it lacks, or gives look-alikes, and is sure of both; so it is shown none."""
+    unknown = [letter.confidence for letter in letters if _is_unknown(letter)]
+    return sum(unknown) <= _UNKNOWN_SHARE * len(letters) and sum(it >= _CLEAR for it in unknown) <= strays
 
 
 class SecondOpinion:
@@ -36,21 +42,20 @@ class SecondOpinion:
     def _reader(self) -> PaddleReader:
         return PaddleReader(self._path)
 
-    def is_wanted(self, attempt: Attempt) -> bool:
-        """It passes over the scripts that it lacks, or gives look-alikes, and is sure of both; so it sees none."""
-        letters = attempt.letters
-        if attempt.foreign > _FOREIGN or (letters and min(letter.confidence for letter in letters) >= _SURE):
-            return False
-        unknown = [letter.confidence for letter in letters if _is_unknown(letter)]
-        return sum(unknown) <= _UNKNOWN_SHARE * len(letters) and sum(it >= _SURE for it in unknown) < 2
+    def is_wanted(self, attempt: Attempt, sure: float) -> bool:
+        """Whether a line in its scripts has a letter that is less than `sure`."""
+        least = min((letter.confidence for letter in attempt.letters), default=0)
+        return least < sure and attempt.foreign <= _FOREIGN and _can_read(attempt.letters, strays=1)
 
-    def improved(self, attempt: Attempt, crop: np.ndarray) -> Attempt:
+    def improved(self, attempt: Attempt, crop: np.ndarray, sure: float) -> Attempt:
         letters, (rows, columns) = attempt.letters, crop.shape[:2]
-        stretches = list(_doubtful_stretches(letters, _NEAR * rows / columns))
+        stretches = list(_doubtful_stretches(letters, sure, _NEAR * rows / columns))
         if not letters or sum(letters[b - 1].stop - letters[a].start for a, b in stretches) > _WHOLE:
             stretches = [(0, len(letters))]
         for first, last in reversed(stretches):
             own = letters[first:last]
+            if not _can_read(own, strays=0):
+                continue
             start, stop = (own[0].start, own[-1].stop) if own else (0, 1)
             other = self._reader.read(crop[:, int(start * columns) : int(stop * columns) + 1])
             if other.confidence >= max(mean_confidence(own) - _BENEFIT, _LEAST):
@@ -71,12 +76,12 @@ def _placed(letters: list[Letter], start: float, stop: float, space: float) -> l
     return [first._replace(space=space), *others]
 
 
-def _doubtful_stretches(letters: list[Letter], near: float) -> Iterator[tuple[int, int]]:
+def _doubtful_stretches(letters: list[Letter], sure: float, near: float) -> Iterator[tuple[int, int]]:
     """The first and past-the-last letters of runs of doubtful words."""
     breaks = [place for place, letter in enumerate(letters) if letter.space > CLEAR_SPACE or not place]
     run = None
     for first, last in pairwise([*breaks, len(letters)]):
-        if min(letter.confidence for letter in letters[first:last]) < _SURE:
+        if min(letter.confidence for letter in letters[first:last]) < sure:
             if run and letters[first].start - letters[run[1] - 1].stop > near:
                 yield run
                 run = None
