@@ -25,11 +25,11 @@ LOCATOR_AGES = (0.5, 0.9)
 CALIBRATION_BATCHES = 8
 
 
-def prepare_pictures(data: Path, work: Path, effort: float, seed: int) -> None:
+def prepare_pictures(data: Path, work: Path, share: float, seed: int) -> None:
     for name in sources.TAUGHT_SETS:
         if not (boxes := work / f"teacher/{name}.json").exists():
             teacher.label_set(data / name, boxes)
-    drawing.draw_sets(data, work, min(effort, 1), seed)
+    drawing.draw_sets(data, work, share, seed)
 
 
 def build_locators(data: Path, work: Path, steps: int, seed: int, start: Locator | None) -> list[Locator]:
@@ -61,7 +61,8 @@ def main() -> None:
     parser.add_argument("--data", type=Path, required=True, help="the folder that holds `train`")
     parser.add_argument("--work", type=Path, default=Path("build/training"))
     parser.add_argument("-o", "--output", type=Path, default=Path("src/triglyph/models/default.triglyph"))
-    parser.add_argument("--effort", type=float, default=1.0, help="scales the training steps and, below 1, the drawing")
+    parser.add_argument("--effort", type=float, default=1.0, help="scales the networks' training steps")
+    parser.add_argument("--drawing", type=float, default=1.0, help="scales the number of synthetic pictures")
     parser.add_argument("--start", type=load_model, help="a model with the same layers, to go on from its weights")
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
@@ -69,7 +70,7 @@ def main() -> None:
     start = arguments.start and arguments.start.preset
     torch.set_num_threads(1)
     cv2.setNumThreads(1)
-    prepare_pictures(data, work, arguments.effort, seed)
+    prepare_pictures(data, work, arguments.drawing, seed)
     *young, finished = build_locators(
         data, work, round(arguments.effort * LOCATOR_STEPS), seed, start and start.locator
     )

@@ -25,6 +25,7 @@ LOCATOR = Locator(
     graph=b"",
     usual_pixels=640 * 480,
     smallest_scale=0.625,  # 12 px text stays legible
+    smallest_text=7.0,
     tallest_text=128,
     shortest_coarse_text=15,
     reference_height=24.0,

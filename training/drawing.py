@@ -38,6 +38,8 @@ SETS: dict[str, tuple[Composer, int]] = {
     "fresh/pages": (partial(documents.compose, "pages"), 400),
     "fresh/comics": (partial(documents.compose, "comics"), 200),
     "fresh/devices": (partial(documents.compose, "devices"), 150),
+    "pages/clutter": (partial(documents.compose, "clutter"), 900),
+    "fresh/clutter": (partial(documents.compose, "clutter"), 100),
 }
 KINDS = ("scenes", "pages", "comics", "devices")
 _SEEDS_OF_A_SET = 100_000

@@ -13,6 +13,7 @@ from torch.nn import functional
 from training import drawing, sources
 from training.designs import INSPECTOR
 from training.network import Network, fit
+from training.synthetic.phrases import UNSPACED_SCRIPTS
 from triglyph.adaptation.crops import vary_colours
 from triglyph.adaptation.pictures import some_areas
 from triglyph.adaptation.strip_targets import (
@@ -37,7 +38,8 @@ COLUMNS, BATCH = 128, 64
 MIX = {"curved": 0.11, "bilingual": 0.07, "scene": 0.015, "strokes": 0.12, "web": 0.035, "textless": 0.02}
 MIX |= {"forms": 0.03, "handwriting": 0.025, "typed": 0.015, "manuscripts": 0.08, "mistakes": 0.09}
 MIX |= {"scenes": 0.19, "pages": 0.12, "comics": 0.055, "devices": 0.025}
-VIEWS = {"strokes": 12, "manuscripts": 8, "forms": 1, "handwriting": 1, "typed": 3}  # of a picture, if not two
+VIEWS = {"strokes": 8, "manuscripts": 6, "typed": 3, "scene": 2, "web": 2}  # of a picture by each locator, if not one
+MOST_DRAWN = 1800  # pictures of a kind; their strips are held in memory
 # (columns, rows, 3) pixels, (columns, verdicts) targets, and (columns, rows) ink targets.
 Atlas = tuple[np.ndarray, np.ndarray, np.ndarray]
 
@@ -85,6 +87,12 @@ def _direction_target(labels: list[dict], strips: Strips, text: np.ndarray) -> n
     return target
 
 
+def _drawn_words(labels: list[dict]) -> list[np.ndarray]:
+    """Their bands. In a script without spaces, a line is one word."""
+    outlines = (word.get("line_points" if word["script"] in UNSPACED_SCRIPTS else "points") for word in labels)
+    return [to_rungs(np.array(outline)) for outline in outlines if outline]
+
+
 def _shaken(rng: np.random.Generator, areas: Bands) -> Bands:
     """The locator's bands fit its own training pictures better than they will fit new ones."""
     shift, growth = (np.repeat(rng.normal(0, deviation, len(areas)), areas.last_rung + 1) for deviation in (0.05, 0.11))
@@ -102,7 +110,7 @@ def _inspect(
         areas = _shaken(rng, some_areas(rng, areas, INSPECTOR))
         strips = straighten(example.image, areas, INSPECTOR)
         text = text_target(example, strips.columns)
-        words = [to_rungs(np.array(word["points"])) for word in labels] if labels else example.words
+        words = _drawn_words(labels) if labels else example.words
         space = space_target([] if source in ("bilingual", *sources.LINE_SETS) else words, strips)
         targets = Verdicts(text, _body_target(labels, strips), space, _direction_target(labels, strips, text))
         yield (
@@ -138,15 +146,17 @@ def gather_strips(data: Path, work: Path, locators: Sequence[Locator], seed: int
     found: dict[str, list[Atlas]] = {name: [] for name in MIX}
     for name in sources.REAL_SETS:
         for example, locator in ((it, each) for it in sources.load_real(data, work, name) for each in locators):
-            for _ in range(VIEWS.get(name, 2)):
+            for _ in range(VIEWS.get(name, 1)):
                 found[name] += _inspect(rng, locator, example, name, [])
-            for _ in range(8 if name == "textless" else 2 * (name in sources.PHOTO_SETS)):
+            for _ in range(6 if name == "textless" else name in sources.PHOTO_SETS):
                 found["mistakes"] += _mistakes(rng, locator, example)
     for kind in drawing.KINDS:
-        for (path, labels), locator in zip(drawing.drawn(work, kind), cycle(locators)):
+        rows = drawing.drawn(work, kind)
+        for index, locator in zip(rng.permutation(len(rows))[:MOST_DRAWN], cycle(locators)):
+            path, labels = rows[index]
             example = sources.load_drawn(path, labels)
             found[kind] += _inspect(rng, locator, example, kind, labels)
-            found["mistakes"] += _mistakes(rng, locator, example) if kind != "scenes" else ()
+            found["mistakes"] += _mistakes(rng, locator, example) if kind in ("comics", "devices") else ()
     return {name: tuple(map(np.concatenate, zip(*parts, strict=True))) for name, parts in found.items()}
 
 

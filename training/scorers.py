@@ -16,12 +16,14 @@ from triglyph.pipeline import find_candidates
 from triglyph.presets import NeuralPreset
 
 EVIDENCE = ("text", "core", "area_text", "ink", "body", "log_seen_height", "log_elongation")
+RISING = ("text", "core", "area_text", "ink", "body", "log_elongation")
 TRIPLE_FEATURES = ("log_spacing_ratio", "log_area_ratio", "density", *EVIDENCE)
 SHORT_FEATURES = ("density", *EVIDENCE)
 # Each kind of picture counts this much in all, however many characters it has.
 SHARES = {"curved": 3, "bilingual": 2, "scene": 0.5, "strokes": 1, "web": 1, "forms": 1, "textless": 1}
 SHARES |= {"handwriting": 0.5, "typed": 0.5, "manuscripts": 0.5, "close-ups": 0.3}
 SHARES |= {"fresh/scenes": 1, "fresh/short": 0.5, "fresh/pages": 1.5, "fresh/comics": 1, "fresh/devices": 0.3}
+SHARES |= {"fresh/clutter": 0.3}
 ZOOMS = (1.0, 0.7, 1.3)
 
 
@@ -65,4 +67,5 @@ def fit_model(
     seed: int = 0,
 ) -> Model:
     fit = partial(fit_scorer, samples, method=method, seed=seed)
-    return Model(preset, fit(triple_features), fit(short_features, of_loners=True))
+    scorers = fit(triple_features), fit(short_features, of_loners=True)
+    return Model(preset, *(replace(it, rising=tuple(filter(RISING.__contains__, it.features))) for it in scorers))

@@ -36,6 +36,7 @@ def test_it_makes_a_model_that_finds_text_and_a_second_run_resumes(data, tmp_pat
     monkeypatch.setattr(inspector, "BATCH", 16)
     for name in ("first", "again"):
         options = ["--data", data, "--work", tmp_path / "work", "-o", tmp_path / name, "--effort", 0.008]
+        options += ["--drawing", 0.005]
         monkeypatch.setattr(sys, "argv", ["default", *map(str, options)])
         default.main()
     assert (tmp_path / "first").read_bytes() == (tmp_path / "again").read_bytes()

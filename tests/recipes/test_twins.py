@@ -11,6 +11,8 @@ from training.network import Network
 from triglyph.adaptation import inspector, locator
 from triglyph.adaptation.convolutions import forward, to_matrices
 from triglyph.adaptation.descent import sigmoid
+from triglyph.adaptation.export import read_weights
+from triglyph import load_model
 from triglyph.adaptation.strip_targets import FULL_INK, UNKNOWN
 from triglyph.adaptation.targets import Targets
 
@@ -55,3 +57,15 @@ def test_the_inspectors_losses_agree_on_text_and_ink(seed):
     before = sigmoid(answer)
     inspector.teach_ink(INSPECTOR, before, ink.swapaxes(1, 2))
     assert inspector.loss_slope(INSPECTOR, text, before, answer) == pytest.approx(expected, abs=1e-6)
+
+
+@pytest.mark.parametrize("name", ["locator", "inspector"])
+def test_a_stored_network_is_taken_up_unchanged(name):
+    stored = getattr(load_model("default").preset, name)
+    rows = 64 if name == "locator" else stored.strip_rows
+    pixels = np.random.default_rng(0).integers(0, 256, (4, rows, 64, 3), np.uint8)
+    network = Network(stored.layers)
+    network.start_from(stored, pixels)
+    for layer, (kernel, bias) in read_weights(stored.layers, stored.graph).items():
+        assert network.folded_weights()[layer][0] == pytest.approx(kernel, abs=1e-4)
+        assert network.folded_weights()[layer][1] == pytest.approx(bias, abs=1e-3)

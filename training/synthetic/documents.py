@@ -7,7 +7,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from training.synthetic import backdrops, comics, devices, figures, pages
+from training.synthetic import backdrops, clutter, comics, devices, figures, pages
 from training.synthetic.canvas import Canvas, Paint
 from training.synthetic.pen import Box, Pen
 from training.synthetic.phrases import SHAPED_SCRIPTS, SQUARE_SCRIPTS, UNSPACED_SCRIPTS, pick
@@ -42,6 +42,7 @@ PARTS = {
         pages.glossed: 3,
         _figure: 16,
     },
+    "clutter": {clutter.set_solid: 4, clutter.over_another_sheet: 3, clutter.outlined_on_pattern: 3},
     "comics": {comics.panel: 1},
     "devices": {devices.segments: 3, devices.dots: 3, devices.relief: 2, devices.stacks: 2, _figure: 2},
 }

@@ -5,7 +5,7 @@ from tests.stages.neural.made_up import answering, located, locator_values
 from training.designs import LOCATOR
 from triglyph.stages.neural.areas import CoreBands
 from triglyph.stages.neural.joins import join_bands
-from triglyph.stages.neural.locate import locate
+from triglyph.stages.neural.locate import enlargement_for, locate
 from triglyph.stages.neural.looks import take_looks
 from triglyph.stages.neural.overlaps import drop_repeats, settle
 
@@ -14,9 +14,26 @@ DARK_LOCATOR = answering(LOCATOR, lambda pixels: locator_values(pixels[::2, ::2,
 
 
 def test_looks_shrink_until_one_could_hold_the_whole_image():
-    looks = list(take_looks(np.zeros((1024, 2048, 3), np.uint8), DARK_LOCATOR))
+    looks = list(take_looks(np.zeros((1024, 2048, 3), np.uint8), 0.625, DARK_LOCATOR))
     assert [look.scale for look in looks] == [(0.625 / 4**step,) * 2 for step in range(3)]
     assert [look.corner[0] < 0 for look in looks] == [False, False, True]  # the last is small, and so is framed
+
+
+@pytest.mark.parametrize(
+    ("height", "small_rows", "large_rows", "scale"),
+    [(6, 5, 0, 1.75), (3, 5, 0, 2), (6, 1, 0, 1), (6, 3, 40, 1), (9, 5, 0, 1)],
+)
+def test_much_small_print_asks_for_a_closer_look(height, small_rows, large_rows, scale):
+    bands = located(*[(0, 0, 50 * height, height)] * small_rows, *[(0, 0, 1000, 20)] * large_rows)
+    assert enlargement_for(bands, 7) == pytest.approx(scale)
+
+
+def test_the_closer_look_replaces_the_first():
+    image = np.full((64, 960, 3), 255, np.uint8)
+    image[30:34, 20:940] = 0
+    locator = answering(LOCATOR, lambda pixels: locator_values(pixels[::2, ::2, 0] < 128, 5 * pixels.shape[1] / 960))
+    areas = locate(image, locator)
+    assert len(areas) == 1 and areas.seen_height / areas.height == pytest.approx([2])
 
 
 def test_a_core_across_tiles_gives_one_band():

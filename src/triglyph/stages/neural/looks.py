@@ -89,10 +89,9 @@ def _framed(image: np.ndarray) -> np.ndarray:
     return framed
 
 
-def take_looks(image: np.ndarray, locator: Locator, mapper: Mapper = map) -> Iterator[Look]:
-    """Looks from fine to coarse, until one could hold a letter as large as the image."""
+def take_looks(image: np.ndarray, scale: float, locator: Locator, mapper: Mapper = map) -> Iterator[Look]:
+    """Looks from about `scale` to ever coarser ones, until one could hold a letter as large as the image."""
     height, width = image.shape[:2]
-    scale = locator.first_scale(height, width)
     step = scale_x, scale_y = _fitted(width, scale, locator.multiple), _fitted(height, scale, locator.multiple)
     while True:
         side = min(height * scale_y, width * scale_x)

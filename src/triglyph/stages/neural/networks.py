@@ -62,6 +62,7 @@ class Locator(Network):
 
     usual_pixels: float  # a larger image is shrunk towards this many
     smallest_scale: float  # and no further, so that small text stays legible
+    smallest_text: float  # where much of the text is less tall, the image is enlarged and searched again
     tallest_text: float  # that one look can see whole; each next look is a quarter of the size
     shortest_coarse_text: float  # below this, a coarse look adds nothing to the one before
     reference_height: float  # at which `log_height` is 0
@@ -74,6 +75,7 @@ class Locator(Network):
         _require("the locator's cell", self.cell, LOCATOR_CELL, LOCATOR_CELL)
         _require("usual_pixels", self.usual_pixels, 1e4, 1e9)
         _require("smallest_scale", self.smallest_scale, 0.25, 1)
+        _require("smallest_text", self.smallest_text, 0, 32)
         _require("tallest_text", self.tallest_text, 64, 1024)
         _require("shortest_coarse_text", self.shortest_coarse_text, 0, self.tallest_text)
         _require("reference_height", self.reference_height, 4, 256)
