@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from triglyph.model import Model as Model
     from triglyph.model import load_model as load_model
     from triglyph.reading import Recognizer as Recognizer
+    from triglyph.result import Block as Block
     from triglyph.result import Character as Character
     from triglyph.result import Line as Line
     from triglyph.result import Result as Result
@@ -46,7 +47,7 @@ _HOMES = {
     "hiding": ("erase", "erase_file", "erase_mask", "redact", "redact_file"),
     "model": ("Model", "load_model"),
     "reading": ("Recognizer",),
-    "result": ("Character", "Line", "Result", "Word"),
+    "result": ("Block", "Character", "Line", "Result", "Word"),
     "searchable": ("write_searchable_pdf",),
     "video": ("Cue", "DamagedVideoError", "find_cues", "write_cues"),
 }
