@@ -66,6 +66,5 @@ def fit_model(
     short_features: tuple[str, ...] = SHORT_FEATURES,
     seed: int = 0,
 ) -> Model:
-    fit = partial(fit_scorer, samples, method=method, seed=seed)
-    scorers = fit(triple_features), fit(short_features, of_loners=True)
-    return Model(preset, *(replace(it, rising=tuple(filter(RISING.__contains__, it.features))) for it in scorers))
+    fit = partial(fit_scorer, samples, rising=RISING, method=method, seed=seed)
+    return Model(preset, fit(triple_features), fit(short_features, of_loners=True))

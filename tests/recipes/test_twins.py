@@ -8,11 +8,11 @@ from training.designs import INSPECTOR, LOCATOR
 from training.inspector import inspector_losses
 from training.locator import locator_loss
 from training.network import Network
+from triglyph import load_model
 from triglyph.adaptation import inspector, locator
 from triglyph.adaptation.convolutions import forward, to_matrices
 from triglyph.adaptation.descent import sigmoid
 from triglyph.adaptation.export import read_weights
-from triglyph import load_model
 from triglyph.adaptation.strip_targets import FULL_INK, UNKNOWN
 from triglyph.adaptation.targets import Targets
 

@@ -60,6 +60,7 @@ def fit_scorer(
     samples: Sequence[Sample],
     features: tuple[str, ...],
     *,
+    rising: tuple[str, ...] = (),
     of_loners: bool = False,
     method: str = "mms",
     seed: int = 0,
@@ -73,5 +74,8 @@ def fit_scorer(
             labels.append(is_positive)
             weights.append(np.full(len(groups), sample.weight))
     table, is_positive, row_weights = map(np.concatenate, (tables, labels, weights))
-    mixture = fit_mixture(table, is_positive, method=method, weights=row_weights, pull=PULL, seed=seed)
-    return Scorer(features, mixture)
+    is_rising = np.array([name in rising for name in features])
+    mixture = fit_mixture(
+        table, is_positive, method=method, weights=row_weights, is_rising=is_rising, pull=PULL, seed=seed
+    )
+    return Scorer(features, mixture, tuple(name for name in features if name in rising))

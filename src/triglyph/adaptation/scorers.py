@@ -59,7 +59,15 @@ def refit_scorer(rng: np.random.Generator, scorer: Scorer, found: Sequence[Rows]
     if is_positive.all() or not is_positive.any():
         return scorer
     weights[is_positive] *= max(_LEAST_POSITIVE_SHARE / (1 - _LEAST_POSITIVE_SHARE) * (1 - share) / share, 1)
-    mixture = fit_mixture(features, is_positive, method=method, weights=weights, start=scorer.mixture, pull=PULL)
+    mixture = fit_mixture(
+        features,
+        is_positive,
+        method=method,
+        weights=weights,
+        start=scorer.mixture,
+        is_rising=scorer.is_rising,
+        pull=PULL,
+    )
     return replace(scorer, mixture=mixture)
 
 

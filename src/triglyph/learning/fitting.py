@@ -24,6 +24,7 @@ def fit_mixture(
     components: int = 3,
     weights: np.ndarray | None = None,
     start: Mixture | None = None,
+    is_rising: np.ndarray | None = None,
     seed: int = 0,
     beta: float | None = None,
     pull: float = 1e-5,
@@ -35,6 +36,7 @@ def fit_mixture(
 
     Pass ratios and sizes as logs: a Gaussian fits a long tail badly. Only the proportions of `weights` matter.
     `start` takes the place of EM's answer (method "em" continues from it) and sets the number of components.
+    `is_rising` flags the features of which more must never lower f; give the same flags to `pseudo_probability`.
     `beta` fixes EM's β, which MMS and MCE start from; by default it is fitted.
     `pull` is the L2 pull of the standardised parameters to their start, against the mean loss. Without one, β runs
     away and a single component takes all the weight; about 1e-3 keeps a small set from undoing `start`.
@@ -61,11 +63,11 @@ def fit_mixture(
             warnings.warn("EM did not converge; try fewer components", warning, stacklevel=2)
     loss = mce_loss if method == "mce" else mms_loss
     if beta is None:
-        mixture = fit_beta(mixture, standard, is_positive, weights, loss)
+        mixture = fit_beta(mixture, standard, is_positive, weights, loss, is_rising)
     else:
         mixture = replace(mixture, log_beta=float(np.log(beta) - np.log(scale).sum()))
     if method != "em":
-        objective = make_objective(loss, powers_of(standard), is_positive, weights, mixture, pull)
+        objective = make_objective(loss, powers_of(standard), is_positive, weights, mixture, pull, is_rising)
         best = OPTIMIZERS[optimizer](objective, pack(mixture), iterations=iterations, tolerance=tolerance)
         if pull and not best.converged:
             advice = "allow more, or strengthen the L2 pull"
@@ -75,10 +77,15 @@ def fit_mixture(
 
 
 def fit_beta(
-    mixture: Mixture, features: np.ndarray, is_positive: np.ndarray, weights: np.ndarray, loss: Loss
+    mixture: Mixture,
+    features: np.ndarray,
+    is_positive: np.ndarray,
+    weights: np.ndarray,
+    loss: Loss,
+    is_rising: np.ndarray | None = None,
 ) -> Mixture:
     """The mixture with its best β. Away from it f is 0 or 1 everywhere and has no gradient, so this is a search."""
-    log_densities = log_rate(replace(mixture, log_beta=0.0), features)
+    log_densities = log_rate(replace(mixture, log_beta=0.0), features, is_rising)
 
     def cost(log_beta: float) -> float:
         return float(weights @ loss(f_of_log_rate(log_densities + log_beta), is_positive)[0])

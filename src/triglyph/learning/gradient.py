@@ -28,21 +28,35 @@ def powers_of(features: np.ndarray) -> np.ndarray:
 
 
 def log_terms_of_powers(mixture: Mixture, powers: np.ndarray) -> np.ndarray:
-    """log(w_k N_k(x)) as (K, samples)."""
+    """log(w_k N_k(x)) as (K, samples). The components may share the powers, or each have their own."""
     precisions = np.exp(-mixture.log_variances)
     at_origin = -0.5 * (mixture.log_variances + np.log(2 * np.pi) + precisions * mixture.means**2).sum(axis=1)
-    return np.column_stack([mixture.log_weights + at_origin, precisions * mixture.means, -0.5 * precisions]) @ powers
+    factors = np.column_stack([mixture.log_weights + at_origin, precisions * mixture.means, -0.5 * precisions])
+    return factors @ powers if powers.ndim == 2 else (factors[:, None] @ powers)[:, 0]
 
 
 def moments(shares: np.ndarray, powers: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """For (K, samples) shares, each component's sum of them (K, 1), and its sums of x and x² under them."""
-    sums = shares @ powers.T
+    sums = shares @ powers.T if powers.ndim == 2 else (powers @ shares[..., None])[..., 0]
     first, second = np.split(sums[:, 1:], 2, axis=1)
     return sums[:, :1], first, second
 
 
-def f_with_gradient(mixture: Mixture, powers: np.ndarray) -> tuple[np.ndarray, Callable[[np.ndarray], np.ndarray]]:
+def _capped(mixture: Mixture, powers: np.ndarray, is_rising: np.ndarray) -> np.ndarray:
+    """(K, rows, samples): the powers as each component sees them, with no rising feature beyond its mean."""
+    capped = np.repeat(powers[None], len(mixture.means), axis=0)
+    for feature in np.flatnonzero(is_rising):
+        values = np.minimum(powers[1 + feature], mixture.means[:, feature, None], out=capped[:, 1 + feature])
+        np.square(values, out=capped[:, 1 + len(is_rising) + feature])
+    return capped
+
+
+def f_with_gradient(
+    mixture: Mixture, powers: np.ndarray, is_rising: np.ndarray | None = None
+) -> tuple[np.ndarray, Callable[[np.ndarray], np.ndarray]]:
     """f for each sample, and a function from one factor c for each sample to the packed vector Σ c ∂f/∂ψ."""
+    if is_rising is not None and is_rising.any():
+        powers = _capped(mixture, powers, is_rising)
     # The lower bound keeps products clear of subnormal numbers, which are many times slower.
     rates = np.exp(np.clip(mixture.log_beta + log_terms_of_powers(mixture, powers), -200, LARGEST_LOG_RATE))
     rejection = np.exp(-np.minimum(rates.sum(axis=0), 200))  # E = exp(-βp)

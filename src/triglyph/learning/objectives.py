@@ -27,7 +27,13 @@ def mce_loss(f: np.ndarray, is_positive: np.ndarray) -> tuple[np.ndarray, np.nda
 
 
 def make_objective(
-    loss: Loss, powers: np.ndarray, is_positive: np.ndarray, weights: np.ndarray, anchor: Mixture, pull: float
+    loss: Loss,
+    powers: np.ndarray,
+    is_positive: np.ndarray,
+    weights: np.ndarray,
+    anchor: Mixture,
+    pull: float,
+    is_rising: np.ndarray | None = None,
 ) -> Objective:
     """The weighted sum of losses, plus `pull` times half the squared distance of the parameters from `anchor`."""
     origin = pack(anchor)
@@ -35,7 +41,7 @@ def make_objective(
     def objective(parameters: np.ndarray) -> tuple[float, np.ndarray]:
         # A line search may try a step so long that a variance overflows; it is then told to come back.
         with np.errstate(over="ignore", invalid="ignore"):
-            f, weighted_gradient = f_with_gradient(unpack(parameters, len(anchor.means)), powers)
+            f, weighted_gradient = f_with_gradient(unpack(parameters, len(anchor.means)), powers, is_rising)
             losses, slopes = loss(f, is_positive)
             drift = parameters - origin
             value = weights @ losses + 0.5 * pull * drift @ drift

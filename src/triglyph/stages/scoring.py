@@ -1,6 +1,7 @@
 """Score triples, and the components that no triple holds."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -18,9 +19,13 @@ class Scorer:
     mixture: Mixture
     rising: tuple[str, ...] = ()  # the features that are evidence of text: more of one never lowers f
 
+    @cached_property
+    def is_rising(self) -> np.ndarray:
+        return np.array([name in self.rising for name in self.features])
+
     def f(self, table: np.ndarray) -> np.ndarray:
         """For each row of (samples, features)."""
-        return pseudo_probability(self.mixture, table, np.array([name in self.rising for name in self.features]))
+        return pseudo_probability(self.mixture, table, self.is_rising)
 
     def score(self, components: Components, groups: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """For (groups, members) indices: the (groups, features) table, and each group's f."""
