@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 import triglyph
 from tests.lettering import ink_of, written
+from triglyph.geometry.bands import Band
 from triglyph.reading import turning
 from triglyph.reading.letters import Letter
 from triglyph.reading.words import with_words
@@ -36,7 +37,8 @@ def test_words_lie_on_their_ink_however_the_page_is_turned(quarters):
         for word in line.words:
             ink = np.argwhere(np.rot90(ink_of(word.text, line.text, index), quarters))[:, ::-1] + 0.5
             assert shapely.contains_xy(shapely.Polygon(word.polygon), ink).mean() > 0.95
-            assert shapely.Polygon(word.polygon).area < 2.5 * np.ptp(ink, axis=0).prod()
+            band, ink_length = Band(word.polygon), np.ptp(ink, axis=0)[quarters % 2]
+            assert band.length < ink_length + 0.3 * band.height  # a word is as high as its line
         direction = (-1j) ** quarters
         for shape in (line, *line.words, *line.characters):
             assert (turning.run_of(shape.polygon) / direction).real > 0

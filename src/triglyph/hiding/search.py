@@ -20,6 +20,7 @@ ZOOM = 2.4
 TALLEST_ENLARGED = 40  # pixels; the enlarged copy adds only false lines above it
 FAINT = 12  # levels between neighbouring pixels; the detector sees steeper text unaided
 TALLEST_FAINT = 64  # pixels in a raised copy, whose window hollows out larger letters; the next copy has those
+CALM_SHARE = 0.75  # of a small faint line that is given the benefit of the doubt; a marker's edge may cross the rest
 SHRINK = 3  # from one copy to the next
 _SLICE_PIXELS = 2_000_000  # copied at once
 
@@ -58,9 +59,11 @@ def faint_lines(detect: Detect, pixels: np.ndarray, threshold: float) -> Iterato
         for top, part in _slices(pixels, TALLEST_FAINT):
             is_calm = steepness(part) <= FAINT
             copy = raised(without_edges(part, is_calm))
-            for line in detect(copy, threshold).lines:
+            for line in detect(copy, LEANING * threshold).lines:
                 # The scraps of calm in a texture resemble letters, but faint text lies wholly in a calm area.
-                if Band(line.polygon).height < TALLEST_FAINT and line.score * _share(line.polygon, is_calm) > threshold:
+                share = _share(line.polygon, is_calm)
+                is_text = line.score * share > threshold or (share > CALM_SHARE and _passes(line, 1 / scale, threshold))
+                if is_text and Band(line.polygon).height < TALLEST_FAINT:
                     yield Sighting(scale * (line.polygon + (0, top)), crop_line(copy, line))
         if min(pixels.shape[:2]) < TALLEST_FAINT:
             return

@@ -30,7 +30,7 @@ def test_much_small_print_asks_for_a_closer_look(height, small_rows, large_rows,
 
 def test_the_closer_look_replaces_the_first():
     image = np.full((64, 960, 3), 255, np.uint8)
-    image[30:34, 20:940] = 0
+    image[30:32, 20:940] = 0
     locator = answering(LOCATOR, lambda pixels: locator_values(pixels[::2, ::2, 0] < 128, 5 * pixels.shape[1] / 960))
     areas = locate(image, locator)
     assert len(areas) == 1 and areas.seen_height / areas.height == pytest.approx([2])
