@@ -1,6 +1,6 @@
 """Rebuild the default model: `python -m training.default --data DATA`.
 
-It takes about two hours of one core, and 16 GB. Each step keeps its product in the work folder, so running it again
+It takes two to three hours of one core, and 16 GB. Each step keeps its product in the work folder, so running it again
 goes on from where it stopped.
 """
 
