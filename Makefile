@@ -35,7 +35,7 @@ lint: .venv/ready
 	$(BIN)/lint-imports --no-cache
 
 training-setup: .venv/ready
-	$(BIN)/pip install --quiet --requirement training/requirements.txt
+	$(BIN)/pip install --quiet --requirement training/requirements.txt --requirement training/reader/requirements.txt
 
 # The recipes at a tiny scale. They need the fonts in training/fonts.txt.
 test-recipes: training-setup

@@ -101,8 +101,6 @@ def otsu_mask(rgb: np.ndarray, polygons: list[np.ndarray]) -> np.ndarray:
 class Rival:
     def __init__(self, model: Path, side: int = SIDE, engine: str = "onnxruntime") -> None:
         """`model` is the detector's ONNX file; docs/data.md says where to get it."""
-        if model.is_dir():  # benchmarks.reading passes its data folder
-            model = model.parent / "peers/PP-OCRv6_det_tiny.onnx"
         cv2.setNumThreads(1)
         self.side, self._forward = side, ENGINES[engine](model)
 

@@ -130,6 +130,35 @@ def test_arabic_starts_at_the_right():
     assert lines[0].box[1] < lines[1].box[1] < lines[2].box[1]
 
 
+def test_lines_stop_at_a_tables_rules_and_keep_their_signs():
+    image, boxes = page(420, 200), []
+    for row, (name, amount) in enumerate([("Harbour", "-634.79"), ("Station", "-120.05"), ("Market", "-958.31")]):
+        boxes += [
+            write(image, (140, 45 + 36 * row), name, 22, anchor="ra"),
+            write(image, (152, 45 + 36 * row), amount, 22),
+        ]
+    image.paste("black", (146, 36, 147, 150))
+    result = triglyph.detect(image)
+    assert [holders(result, box) for box in boxes] == [[index] for index in range(6)]
+    assert all(line.box[0] <= box[0] + 1 for line, box in zip(result.lines, boxes, strict=True))
+
+
+def test_a_very_long_line_scores_as_well_as_a_short_one():
+    image = page(6200, 80)
+    assert write(image, (20, 25), "markets open higher as rates hold steady " * 14, 22)[2] > 5500
+    (line,) = triglyph.detect(image).lines
+    assert line.score > 0.95
+
+
+@pytest.mark.parametrize("quarters", range(4))
+@pytest.mark.parametrize("size", [9, 24, 80])
+def test_a_page_gives_its_lines_at_any_size_and_quarter_turn(size, quarters):
+    image = page(max(24 * size, 900), max(16 * size, 900))
+    for row in range(8):
+        write(image, (size, size + round(1.6 * size * row)), "The quick brown fox jumps over a lazy dog", size)
+    assert len(triglyph.detect(np.rot90(image, quarters)).lines) == 8
+
+
 def test_threshold_orders_results(notice):
     assert len(triglyph.detect(notice[0], threshold=0.1).lines) == 2
     assert not triglyph.detect(notice[0], threshold=1).lines

@@ -316,3 +316,12 @@ def test_a_failure_leaves_no_output_and_the_input_whole(tmp_path):
         with pytest.raises(TriglyphError, match=cause):
             triglyph.redact_file(source, tmp_path / name, region=region)
     assert sorted(path.name for path in tmp_path.iterdir()) == ["a.tif", "link.tif"] and source.read_bytes() == content
+
+
+@pytest.mark.parametrize(("confidence", "is_hidden"), [(0.7, True), (0.95, False)])
+def test_a_line_read_with_many_errors_is_covered_though_nothing_matches(confidence, is_hidden):
+    class Hesitant(triglyph.Recognizer):
+        def read_line(self, image, line):
+            return replace(super().read_line(image, line), confidence=confidence)
+
+    assert is_covered(triglyph.redact(PAGE, match="no such text", recognizer=Hesitant()), INK) == is_hidden

@@ -20,16 +20,18 @@ def central_differences(function, point, step=1e-6):
     return np.array([function(point + move) - function(point - move) for move in step * np.eye(len(point))]) / step / 2
 
 
+@pytest.mark.parametrize("rising_share", [0, 0.6])
 @settings(max_examples=25)
 @problems
-def test_f_and_its_gradient_match_the_detectors_f(seed, components, width):
+def test_f_and_its_gradient_match_the_detectors_f(rising_share, seed, components, width):
     rng, mixture, features = random_problem(seed, components, width)
     factors = rng.normal(size=len(features))
-    f, weighted_gradient = f_with_gradient(mixture, powers_of(features))
+    is_rising = rng.random(width) < rising_share
+    f, weighted_gradient = f_with_gradient(mixture, powers_of(features), is_rising)
     expected = central_differences(
-        lambda point: factors @ pseudo_probability(unpack(point, components), features), pack(mixture)
+        lambda point: factors @ pseudo_probability(unpack(point, components), features, is_rising), pack(mixture)
     )
-    np.testing.assert_allclose(f, pseudo_probability(mixture, features), atol=1e-12)
+    np.testing.assert_allclose(f, pseudo_probability(mixture, features, is_rising), atol=1e-12)
     np.testing.assert_allclose(weighted_gradient(factors), expected, atol=1e-7)
 
 

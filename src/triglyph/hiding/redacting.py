@@ -16,10 +16,11 @@ from triglyph.hiding.ringing import has_ripples, wipe_ringing
 from triglyph.hiding.search import Sighting, faint_lines, large_lines, tiny_lines, visible_lines
 from triglyph.hiding.spans import Span
 from triglyph.hiding.transcript import Transcript
-from triglyph.reading.letters import Letter
+from triglyph.reading import Reading
 
 END_MARGIN, SIDE_MARGIN, CUT_MARGIN = 0.18, 0.13, 0.06  # in line heights
 LEAST_MARGIN = 3.0  # pixels more, at the ends and sides
+TRUSTED = 0.9  # confidence; where one character in ten may be wrong, a match could hide behind the errors
 _LETTER_AREA = 0.4  # in line heights squared: a line that adds less to the covers is a repeat
 
 
@@ -59,21 +60,21 @@ class Redactor(Hider):
     def transcribe(self, pixels: np.ndarray) -> Transcript:
         """Find and read a page once, for any number of patterns. A match may start outside the regions."""
 
-        def read(line: Sighting) -> tuple[Letter, ...]:
+        def read(line: Sighting) -> Reading:
             reader = self._reader
-            return (
-                reader.read_line(pixels, line.polygon) if line.crop is None else reader.read_crop(line.crop)
-            ).letters
+            return reader.read_line(pixels, line.polygon) if line.crop is None else reader.read_crop(line.crop)
 
         found, repeats = self._search(pixels)
-        polygons, lines = [line.polygon for line in found], list(map(read, found))
+        polygons, readings = [line.polygon for line in found], list(map(read, found))
+        lines = [reading.letters for reading in readings]
         bands, rescaled = list(map(Band, polygons)), [line.polygon for line in repeats if line.crop is None]
         again = [*mended_lines(polygons), *bridging_lines(rescaled, polygons), *turned_lines(bands, lines)]
         for line in [*map(Sighting, again), *(line for line in repeats if line.crop is not None)]:
-            if letters := read(line):
+            if letters := read(line).letters:
                 bands.append(Band(line.polygon))
                 lines.append(letters)
-        return Transcript(bands, lines, cautious=True)
+        doubted = [index for index, reading in enumerate(readings) if reading.confidence < TRUSTED]
+        return Transcript(bands, lines, cautious=True, doubted=doubted)
 
     def _search(self, pixels: np.ndarray) -> tuple[list[Sighting], list[Sighting]]:
         """The lines, with the visible ones first; and repeats of them, whose edges differ."""

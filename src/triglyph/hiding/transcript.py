@@ -1,7 +1,7 @@
 """A page as read, and the words on it that match a pattern."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 import numpy as np
 
@@ -19,10 +19,15 @@ class Transcript:
     """Lines come in reading order, and those that could not be read have no letters.
 
     `cautious` adds what might match: other letters, other spacings, and matches that run on into the next line.
+    The `doubted` lines count as unread, but matches may still run through them.
     """
 
-    def __init__(self, bands: Sequence[Band], lines: Sequence[Sequence[Letter]], *, cautious: bool) -> None:
-        self.unread = [Span(band, reason=UNREAD) for band, line in zip(bands, lines, strict=True) if not line]
+    def __init__(
+        self, bands: Sequence[Band], lines: Sequence[Sequence[Letter]], *, cautious: bool, doubted: Collection[int] = ()
+    ) -> None:
+        self.unread = [
+            Span(band, reason=UNREAD) for index, band in enumerate(bands) if not lines[index] or index in doubted
+        ]
         self._bands = [band for band, line in zip(bands, lines, strict=True) if line]
         self._lines = lines = [line for line in lines if line]
         self._starts = np.cumsum([0, *map(len, lines)])
