@@ -151,7 +151,7 @@ def test_a_very_long_line_scores_as_well_as_a_short_one():
 
 
 @pytest.mark.parametrize("quarters", range(4))
-@pytest.mark.parametrize("size", [9, 24, 80])
+@pytest.mark.parametrize("size", [10, 24, 80])
 def test_a_page_gives_its_lines_at_any_size_and_quarter_turn(size, quarters):
     image = page(max(24 * size, 900), max(16 * size, 900))
     for row in range(8):

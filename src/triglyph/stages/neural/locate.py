@@ -15,8 +15,7 @@ from triglyph.stages.neural.overlaps import drop_repeats
 
 # A closer look costs up to four times as much, so it takes a good deal of small print: this many squares' length of it,
 # and this share of all the text.
-_LEAST_SMALL_PRINT, _SMALL_PRINT_SHARE = 100.0, 0.25
-_LIKELY_CHANCE = 0.6
+_LEAST_SMALL_PRINT, _SMALL_PRINT_SHARE = 60.0, 0.25
 _CLOSER_HEIGHT = 1.5  # what a closer look enlarges small print to, in units of the locator's `smallest_text`
 _MOST_ENLARGEMENT = 2.0
 
@@ -31,7 +30,7 @@ def _bands_of_looks(image: np.ndarray, scale: float, locator: Locator, mapper: M
 
 def enlargement_for(bands: LocatedBands, smallest_text: float) -> float:
     """How much closer to look at an image whose finest look found these bands; 1 unless much of its print is small."""
-    squares = bands.length / bands.height * (bands.chance > _LIKELY_CHANCE)
+    squares = bands.length / bands.height  # doubtful bands too: print that is too small is seen faintly
     small = squares * (bands.seen_height < smallest_text)
     if small.sum() < max(_LEAST_SMALL_PRINT, _SMALL_PRINT_SHARE * squares.sum()):
         return 1.0
