@@ -25,7 +25,7 @@ _LOOKALIKES = (  # Latin, with Cyrillic and Greek twins; then Japanese
     "0OoQDОоΟο 0OC 1lIi|!І 5Ss$ 2Zz 8BВ 6Gb 9gq CcСс KkКк PpРр UuVv Ww XxХх× YyУу AА aа EЕ ecе HН MМ TТ Jj ., :; '\" "
     "-_~ー一 口ロ 力カ 工エ 二ニ"
 )
-_RUN_TOGETHER = {"rn": "m", "cl": "d", "vv": "w"}  # pairs that pass for one letter
+_RUN_TOGETHER = {"rn": "m", "in": "m", "ni": "m", "cl": "d", "vv": "w"}  # pairs that pass for one letter
 
 
 def _codes(text: str) -> np.ndarray:
@@ -89,7 +89,8 @@ class Misreadings:
                 if character == single:
                     at = np.flatnonzero((self._text[:-1] == ord(pair[0])) & (self._text[1:] == ord(pair[1])))
                     changed[at + 1] = np.minimum(changed[at + 1], best[at] + unit * _LOOKALIKE)
-            is_slight = character in _THIN or not character.isalnum()
+            is_doubled = character.isalpha() and sought.endswith(2 * character, 0, place + 1)  # may be read as one
+            is_slight = is_doubled or character in _THIN or not character.isalnum()
             earlier, best = best, best + unit * (_SPACE if character == " " else _MARK if is_slight else adding)
             np.minimum(best[1:], changed, out=best[1:])
             best = np.minimum.accumulate(best - dropped) + dropped
