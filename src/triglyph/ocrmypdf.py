@@ -19,7 +19,7 @@ from triglyph.layout.orientation import orientation_of
 from triglyph.result import Result
 from triglyph.searchable.files import default_recognizer
 from triglyph.searchable.font import embed_glyphs
-from triglyph.searchable.layer import Layer
+from triglyph.searchable.layer import TextLayer
 from triglyph.searchable.pages import page_runs
 
 _FONT_NAME = "/F1"  # OCRmyPDF takes a page's font over only by this name or by Tesseract's
@@ -95,7 +95,7 @@ class Engine(OcrEngine):
     def generate_pdf(input_file: Path, output_pdf: Path, output_text: Path, options: Any) -> None:
         result, (across, down) = _read(input_file, output_text)
         width, height = POINTS_IN_AN_INCH * result.width / across, POINTS_IN_AN_INCH * result.height / down
-        layer = Layer.of(page_runs(result), (result.width, result.height), (width, 0, 0, height, 0, 0), _FONT_NAME)
+        layer = TextLayer.of(page_runs(result), (result.width, result.height), (width, 0, 0, height, 0, 0), _FONT_NAME)
         with pikepdf.new() as pdf:
             page = pdf.add_blank_page()
             page.MediaBox = [0, 0, width, height]

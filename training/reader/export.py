@@ -14,7 +14,7 @@ from training.reader.network import FEATURES, FRAME_FEATURES, TRUNK, Network
 from training.reader.samples import Supply
 from triglyph.reading.candidates import CANDIDATES
 from triglyph.reading.scripts import KINDS
-from triglyph.reading.strips import GROUND, LEVELS_PER_SPREAD, ROWS
+from triglyph.reading.strips import GROUND, LEVELS_PER_DEVIATION, ROWS
 
 _LARGEST_WEIGHT = 63  # without VNNI, x86 sums pairs of products in 16 bits, which eight-bit weights would overflow
 _PEAK = 99.998  # the percentile of a layer's values that its eight bits reach
@@ -93,7 +93,7 @@ def arrays_of(network: Network, supply: Supply) -> dict[str, np.ndarray]:
     line.add(f"pairs = Reshape(strip, {line.constant('paired', [1, ROWS // 2, 2, -1, 2], np.int64)})")
     line.add("grouped = Transpose<perm=[0,1,3,2,4]>(pairs)")
     line.add(f"squares = Reshape(grouped, {line.constant('squared', [1, ROWS // 2, -1, 4], np.int64)})")
-    source, source_levels = "squares", line.levels("squares", 1 / LEVELS_PER_SPREAD, GROUND)
+    source, source_levels = "squares", line.levels("squares", 1 / LEVELS_PER_DEVIATION, GROUND)
     for index, layer in enumerate(TRUNK):
         name = f"trunk_{index}"
         settings = f"<strides={list(layer.stride)}, pads={list(2 * layer.padding)}, dilations={list(layer.dilation)}>"

@@ -8,7 +8,7 @@ from torch.nn import functional
 
 from training.reader.alphabet import NARROW, parts_of, wide_index
 from triglyph.reading.scripts import KINDS
-from triglyph.reading.strips import FRAME, GROUND, LEVELS_PER_SPREAD, STEP, WIDE_TAPS
+from triglyph.reading.strips import FRAME, GROUND, LEVELS_PER_DEVIATION, STEP, WIDE_TAPS
 
 
 class Convolution(NamedTuple):
@@ -75,7 +75,7 @@ class Network(nn.Module):
     @staticmethod
     def squares(strips: torch.Tensor) -> torch.Tensor:
         """From (lines, ROWS, columns) uint8 to the trunk's input."""
-        values = functional.pixel_unshuffle((strips[:, None].float() - GROUND) / LEVELS_PER_SPREAD, 2)
+        values = functional.pixel_unshuffle((strips[:, None].float() - GROUND) / LEVELS_PER_DEVIATION, 2)
         return values.contiguous(memory_format=torch.channels_last)
 
     def features(self, strips: torch.Tensor) -> torch.Tensor:

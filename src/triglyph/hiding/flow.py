@@ -18,7 +18,7 @@ PARALLEL = 0.9  # the least cosine between lines of one text
 _OVERRUN = 3  # lines that a chain goes on along an earlier one
 
 
-class View(NamedTuple):
+class Viewpoint(NamedTuple):
     """All lines as seen from one: along it from its first letter, and down from its middle, in its heights."""
 
     start: np.ndarray
@@ -63,14 +63,14 @@ class Flow:
         self._heads = ~np.isin(indices, list(self.below.values()))
         self.next_column = dict(it for index in indices if index not in self.below for it in self._next_column(index))
 
-    def view(self, index: int) -> View:
+    def view(self, index: int) -> Viewpoint:
         turn = self._direction[index].conjugate() / self._height[index]
         origin, sign = (self._right[index], -1) if self._is_mirrored[index] else (self._left[index], 1)
         left, right = (self._left - origin) * turn, (self._right - origin) * turn
         start, end = np.minimum(sign * left.real, sign * right.real), np.maximum(sign * left.real, sign * right.real)
         is_parallel = (self._direction * self._direction[index].conjugate()).real > PARALLEL
         is_alike = (is_parallel | (self._length < _STUBBY * self._height)) & self._is_whole
-        return View(start, end, (left.imag + right.imag) / 2, is_alike)
+        return Viewpoint(start, end, (left.imag + right.imag) / 2, is_alike)
 
     def _link(self, index: int) -> None:
         view = start, end, down, is_alike = self.view(index)
@@ -103,7 +103,7 @@ class Flow:
             yield index, int(nearest[down[nearest].argmax()])
 
 
-def _first_below(view: View, left: float, right: float) -> Iterator[int]:
+def _first_below(view: Viewpoint, left: float, right: float) -> Iterator[int]:
     """The line that starts the nearest row below a stretch, if there is one."""
     start, end, down, is_alike = view
     under = np.flatnonzero(is_alike & (down >= SAME_ROW) & (down < FARTHEST_BELOW) & (start < right) & (end > left))

@@ -6,7 +6,7 @@ from dataclasses import replace
 from triglyph.layout.blocks import find_blocks
 from triglyph.layout.bubbles import bubbles
 from triglyph.layout.cuts import ordered
-from triglyph.layout.tiles import Axis, Frame, axis_of, frame_of, has_square_characters, level_tiles, tile_around
+from triglyph.layout.tiles import Axis, PageAxes, axis_of, frame_of, has_square_characters, level_tiles, tile_around
 from triglyph.result import Line, Membership
 
 
@@ -43,7 +43,7 @@ def _memberships(lines: Sequence[Line], orientation: int | None) -> Iterator[tup
         yield from ((number, Membership(index, row, number in runs_on)) for number in block.members)
 
 
-def _is_vertical_script(axes: Sequence[Axis], lines: Sequence[Line], frame: Frame, orientation: int | None) -> bool:
+def _is_vertical_script(axes: Sequence[Axis], lines: Sequence[Line], frame: PageAxes, orientation: int | None) -> bool:
     """Whether the lines are columns of upright characters, and not the rows of a page that lies on its side."""
     along = frame.along / 1j ** ((orientation or 0) // 90)
     return abs(along.imag) > abs(along.real) and has_square_characters(

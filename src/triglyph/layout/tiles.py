@@ -25,7 +25,7 @@ class Axis(NamedTuple):
     height: float
 
 
-class Frame(NamedTuple):
+class PageAxes(NamedTuple):
     along: complex  # of length 1: the way that the lines' polygons run
     is_mirrored: bool = False  # they are read from the other end
 
@@ -77,17 +77,17 @@ def main_direction(axes: Sequence[Axis]) -> complex:
     return along if (sum(runs) / along).real >= 0 else -along
 
 
-def frame_of(axes: Sequence[Axis], lines: Sequence[Line]) -> Frame:
+def frame_of(axes: Sequence[Axis], lines: Sequence[Line]) -> PageAxes:
     along, progress = main_direction(axes), 0j
     for axis in axes:
         if len(corners := lines[axis.number].character_polygons) > 1:
             item = corners.item
             step = complex(item(-1, 0, 0) - item(0, 0, 0), item(-1, 0, 1) - item(0, 0, 1))
             progress += (step / axis.run).real * abs(axis.run) if axis.run else 0
-    return Frame(along, progress.real < 0)
+    return PageAxes(along, progress.real < 0)
 
 
-def level_tiles(axes: Iterable[Axis], frame: Frame) -> tuple[list[Tile], list[Axis]]:
+def level_tiles(axes: Iterable[Axis], frame: PageAxes) -> tuple[list[Tile], list[Axis]]:
     """A tile for each line that lies along the frame, and the other lines."""
     tiles, others, turn = [], [], frame.along.conjugate()
     for axis in axes:
@@ -108,7 +108,7 @@ def level_tiles(axes: Iterable[Axis], frame: Frame) -> tuple[list[Tile], list[Ax
     return tiles, others
 
 
-def tile_around(axes: Sequence[Axis], frame: Frame) -> Tile:
+def tile_around(axes: Sequence[Axis], frame: PageAxes) -> Tile:
     """For lines that lie at any angle to the frame."""
     corners = []
     for _, start, run, height in axes:

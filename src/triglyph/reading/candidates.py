@@ -12,13 +12,13 @@ _CERTAIN = 0.99  # the chance from which a symbol needs no rivals
 _SHORT_RUN, _RIVALRY = 1.3, 0.28
 
 
-class Slots(NamedTuple):
+class Choices(NamedTuple):
     symbols: np.ndarray  # (slots, CANDIDATES) indices, the likeliest first; 0 is nothing
     chances: np.ndarray  # (slots, CANDIDATES); what they leave over is the chance that none of them is right
     middles: np.ndarray  # (slots,) in frames
 
 
-def find_slots(chances: np.ndarray, families: np.ndarray, uncased: np.ndarray) -> Slots | None:
+def find_slots(chances: np.ndarray, families: np.ndarray, uncased: np.ndarray) -> Choices | None:
     """From (frames, symbols), whose first column, the blank's, is cleared.
 
     Symbols of one of the `families` (0 is the letters) can be rivals. Those with one `uncased` are the same letter.
@@ -64,4 +64,4 @@ def find_slots(chances: np.ndarray, families: np.ndarray, uncased: np.ndarray) -
     found[doubles] *= 1 - top[repeats - 1, None]
     found[doubles, -1] += top[repeats - 1]
     middles = np.add.reduceat(top * (frames + 0.5), starts) / np.add.reduceat(top, starts)
-    return Slots(symbols, found, middles)
+    return Choices(symbols, found, middles)

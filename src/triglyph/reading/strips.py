@@ -8,8 +8,8 @@ STEP = 4  # columns for each step of the network
 FRAME = 2  # columns for each of its answers
 PAD = 6  # columns of ground at each end of a line
 WIDE_TAPS = (-2, 0, 2)  # the steps around a CJK character from which it is told
-GROUND, LEVELS_PER_SPREAD = 128, 30  # of a standard strip: its mean, and its standard deviation
-_LEAST_SPREAD = 2.0  # grey levels; the noise of an empty strip is not blown up into strokes
+GROUND, LEVELS_PER_DEVIATION = 128, 30  # of a standard strip: its mean, and its standard deviation
+_LEAST_DEVIATION = 2.0  # grey levels; the noise of an empty strip is not blown up into strokes
 
 
 def resized(crop: np.ndarray, rows: int) -> np.ndarray:
@@ -25,10 +25,10 @@ def greyed(crop: np.ndarray) -> np.ndarray:
 
 
 def standardised(grey: np.ndarray) -> np.ndarray:
-    """(ROWS, columns) to uint8 of a fixed mean and spread, with the ink light where the edges tell ink from ground."""
-    mean, spread = (value.item() for value in cv2.meanStdDev(grey))
+    """(ROWS, columns) to uint8 of a fixed mean and deviation, with the ink light where the edges show the ground."""
+    mean, deviation = (value.item() for value in cv2.meanStdDev(grey))
     edges = (cv2.mean(grey[:2])[0] + cv2.mean(grey[-2:])[0]) / 2
-    gain = LEVELS_PER_SPREAD / max(spread, _LEAST_SPREAD) * (1 if edges <= mean else -1)
+    gain = LEVELS_PER_DEVIATION / max(deviation, _LEAST_DEVIATION) * (1 if edges <= mean else -1)
     return cv2.addWeighted(grey, gain, grey, 0, GROUND - gain * mean, dtype=cv2.CV_8U)
 
 

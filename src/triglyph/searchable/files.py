@@ -18,7 +18,7 @@ from triglyph.formats.images.pdf import PdfDecoder
 from triglyph.formats.reads import check_not_read
 from triglyph.reading import Recognizer
 from triglyph.searchable.font import embed_glyphs
-from triglyph.searchable.layer import Layer
+from triglyph.searchable.layer import TextLayer
 from triglyph.searchable.pages import PagePart, page_parts
 
 default_recognizer = cache(Recognizer)
@@ -68,7 +68,7 @@ def assemble(source: ImageSource, parts: Iterable[PagePart], path: Path) -> int:
     return sum(layer.words for layer in layers if layer)
 
 
-def _save(pdf: Any, layers: Sequence[Layer | None], path: Path, min_version: str) -> None:
+def _save(pdf: Any, layers: Sequence[TextLayer | None], path: Path, min_version: str) -> None:
     glyphs = embed_glyphs(pdf)
     for page, layer in zip(list(pdf.pages), layers, strict=True):
         if layer:

@@ -13,14 +13,14 @@ _INVISIBLE = 3  # a text rendering mode
 _BASELINE = 0.5 + font.DESCENT / font.EM  # line heights below the middle
 
 
-class Layer(NamedTuple):
+class TextLayer(NamedTuple):
     content: bytes  # deflated, since a long document's layers are all held until it is written
     characters: str
     font_name: str
     words: int
 
     @classmethod
-    def of(cls, runs: Sequence[Run], size: tuple[int, int], to_page: Matrix, font_name: str = "") -> "Layer":
+    def of(cls, runs: Sequence[Run], size: tuple[int, int], to_page: Matrix, font_name: str = "") -> "TextLayer":
         """`size` is the width and height of the pixels that the runs lie on."""
         codes = font.codes_for(" " + "".join(run.text for run in runs))
         characters = "".join(codes)

@@ -13,7 +13,7 @@ from triglyph.formats.images.documents import Document, open_document
 from triglyph.formats.images.pdf import PdfDecoder
 from triglyph.formats.images.rasters import RasterDecoder
 from triglyph.result import Result
-from triglyph.searchable.layer import SIGNATURE, Layer
+from triglyph.searchable.layer import SIGNATURE, TextLayer
 from triglyph.searchable.pictures import picture_pdf
 from triglyph.searchable.placing import Run, runs_of
 from triglyph.searchable.presence import Presence
@@ -23,7 +23,7 @@ Read = Callable[[Result], Result]
 
 
 class PagePart(NamedTuple):
-    layer: Layer | None  # None where there is nothing to add
+    layer: TextLayer | None  # None where there is nothing to add
     picture: bytes | None = None  # a PDF of this one page, unless the source is a PDF
 
 
@@ -52,7 +52,7 @@ def _of_pdf(document: Document, index: int, detect: Detect, read: Read) -> PageP
     presence = Presence(text, size)
     lines = tuple(line for line in found.lines if not presence.has_line(line))
     runs = presence.missing(page_runs(read(replace(found, lines=lines)))) if lines else []
-    return PagePart(Layer.of(runs, size, text.to_page) if runs else None)
+    return PagePart(TextLayer.of(runs, size, text.to_page) if runs else None)
 
 
 def _of_image(document: Document, index: int, detect: Detect, read: Read) -> PagePart:
@@ -60,4 +60,4 @@ def _of_image(document: Document, index: int, detect: Detect, read: Read) -> Pag
     jpeg = decoder.content() if isinstance(decoder, RasterDecoder) and decoder.format in ("JPEG", "MPO") else None
     picture, to_page = picture_pdf(sheet, jpeg)
     result = read(detect(sheet.pixels))
-    return PagePart(Layer.of(page_runs(result), (result.width, result.height), to_page), picture)
+    return PagePart(TextLayer.of(page_runs(result), (result.width, result.height), to_page), picture)

@@ -8,7 +8,7 @@ from typing import BinaryIO
 import numpy as np
 
 from triglyph.errors import ImageError
-from triglyph.formats.images.containers import CONTAINERS, MAX_16_BIT, Frame
+from triglyph.formats.images.containers import CONTAINERS, MAX_16_BIT, AnimationFrame
 from triglyph.formats.images.pixels import flatten
 from triglyph.formats.images.sheets import Sheet
 from triglyph.formats.images.stills import storable
@@ -34,17 +34,17 @@ def _of_one_form(sheets: Iterable[Sheet], kind: str) -> Iterator[Sheet]:
         yield replace(sheet, samples=samples)
 
 
-def _frames(sheets: Iterator[Sheet]) -> Iterator[Frame]:
+def _frames(sheets: Iterator[Sheet]) -> Iterator[AnimationFrame]:
     first = next(sheets)
     height, width = first.samples.shape[:2]
-    held = Frame(first, (0, 0, width, height))
+    held = AnimationFrame(first, (0, 0, width, height))
     for sheet in sheets:
         box, duration = _changed_box(held.sheet.samples, sheet.samples), held.sheet.duration + sheet.duration
         if box is None and duration <= MAX_16_BIT:
             held = held._replace(sheet=replace(held.sheet, duration=duration))
         else:
             yield held
-            held = Frame(sheet, box or (0, 0, 1, 1))
+            held = AnimationFrame(sheet, box or (0, 0, 1, 1))
     yield held
 
 

@@ -14,7 +14,7 @@ from triglyph.formats.images.stills import encode_still
 MAX_16_BIT = 2**16 - 1
 
 
-class Frame(NamedTuple):
+class AnimationFrame(NamedTuple):
     sheet: Sheet
     box: tuple[int, int, int, int]  # left, top, width and height of what differs from the frame before
 
@@ -24,7 +24,7 @@ class Frame(NamedTuple):
         return Sheet(samples, samples)
 
 
-def _write_gif(first: Sheet, frames: Iterable[Frame], file: BinaryIO) -> None:
+def _write_gif(first: Sheet, frames: Iterable[AnimationFrame], file: BinaryIO) -> None:
     """Each frame is whole and has its own palette, since a GIF cannot make part of a frame clear again."""
     has_palette, has_clear_index, then_wipe = 0x80, 0x01, 0x08
     height, width = first.samples.shape[:2]
@@ -45,7 +45,7 @@ def _write_gif(first: Sheet, frames: Iterable[Frame], file: BinaryIO) -> None:
     file.write(b";")
 
 
-def _write_apng(first: Sheet, frames: Iterable[Frame], file: BinaryIO) -> None:
+def _write_apng(first: Sheet, frames: Iterable[AnimationFrame], file: BinaryIO) -> None:
     def write_chunk(name: bytes, body: bytes) -> None:
         file.write(struct.pack(">I", len(body)) + name + body + struct.pack(">I", zlib.crc32(name + body)))
 
@@ -85,7 +85,7 @@ def _as_fraction(seconds: float) -> tuple[int, int]:
     return min(fraction.numerator, MAX_16_BIT), fraction.denominator
 
 
-def _write_webp(first: Sheet, frames: Iterable[Frame], file: BinaryIO) -> None:
+def _write_webp(first: Sheet, frames: Iterable[AnimationFrame], file: BinaryIO) -> None:
     def write_chunk(name: bytes, body: bytes) -> None:
         file.write(name + struct.pack("<I", len(body)) + body + bytes(len(body) % 2))
 
