@@ -54,6 +54,7 @@ def hidden(pattern, rows, cautious=True, angle=0.0):
         ("：", ["名：李"], ["："], None),
         (r"\S+@\S+\.org", ["to a@b.^org"], [], ["a@b.org"]),
         ("Office", ["State Ofice Tower"], [], ["Ofice"]),
+        ("BCKX", ["ref ВСКХ or"], [], ["ВСКХ"]),
         ("Martin", ["Mr Martm said"], [], ["Martm"]),
         ("44711", ["room 4471 or"], [], []),
         ("Ann Lee", ["Dr Ann~Lee"], [], ["AnnLee"]),

@@ -8,6 +8,7 @@ import numpy as np
 from triglyph.hiding.patterns import WRAP
 from triglyph.hiding.spellings import NO_LETTER, Spelling
 from triglyph.reading.letters import DOUBTFUL, Letter, is_wide
+from triglyph.reading.scripts import TWINS
 
 SHORTEST = 4  # characters; anything shorter is within a mistake of too many words
 # Set on the training forms by `benchmarks.matching`. Each character that is sought brings an allowance of points.
@@ -100,6 +101,7 @@ class Misreadings:
     def _cost_of(self, character: str, ignore_case: bool, changing: np.ndarray) -> np.ndarray:
         """Of taking each character of the text for this one."""
         same = character + character.swapcase() * ignore_case
+        same += "".join(twins.get(it, "") for twins in TWINS.values() for it in same)  # the same picture
         alike = "".join(group for group in _LOOKALIKES.split() if set(same) & set(group))
         others = string.digits * character.isdigit()  # a number that is clearly another is no misreading
         is_same, is_alike, is_other = (np.isin(self._text, _codes(it)) for it in (same, alike, others))
