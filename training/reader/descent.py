@@ -13,6 +13,7 @@ from training.reader.network import Network
 from training.reader.samples import Sample, Supply
 from triglyph.reading.scripts import UPRIGHT, UPSIDE_DOWN, WIDE
 from triglyph.reading.strips import FRAME, GROUND, PAD, ROWS, STEP
+from triglyph.runtime.layers import round_up
 
 BATCH_ROWS, BATCH_COLUMNS = 12, 2048  # lines lie end to end in its rows, so nothing is spent on padding
 _WIDE_MULTIPLE = 64  # so that few shapes occur, and oneDNN prepares each once
@@ -30,7 +31,7 @@ def batches(supply: Supply) -> Iterator[Batch]:
         lines, queue, waiting = [], waiting, []
         while len(waiting) < 8:
             sample = queue.pop() if queue else supply.draw()
-            width = -(-(sample.strip.shape[1] + 2 * PAD) // FRAME) * FRAME
+            width = round_up(sample.strip.shape[1] + 2 * PAD, FRAME)
             row = next((row for row, used in enumerate(filled) if used + width <= BATCH_COLUMNS), None)
             if row is None:
                 waiting.append(sample)

@@ -12,6 +12,7 @@ from triglyph.adaptation.pictures import Picture
 from triglyph.adaptation.rehearsal import rehearsal_pictures
 from triglyph.adaptation.targets import Targets
 from triglyph.adaptation.work import Work
+from triglyph.runtime.layers import round_up
 from triglyph.stages.neural.networks import Locator
 
 STEPS, RATE = 300, 0.01
@@ -47,7 +48,7 @@ def loss_slope(locator: Locator, stacked: np.ndarray, answer: np.ndarray) -> np.
 
 def tune_locator(work: Work, start: Locator, pictures: Sequence[Picture], effort: float) -> list[Locator]:
     """A locator for each of `BLENDS`."""
-    side = -(-SIDE // start.multiple) * start.multiple
+    side = round_up(SIDE, start.multiple)
     printed = rehearsal_pictures(work.random("rehearsal"), pictures)
     # Each kind of crop: its share, and the pictures that it can be cut from with the bands to aim at.
     wanted: list[tuple[float, list[tuple[Picture, list[np.ndarray]]]]] = [

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from triglyph.layout.order import reading_order
 from triglyph.result import Line
 
 _NEIGHBOURS = 8  # lines before and after, in reading order, that have a say
@@ -52,12 +51,3 @@ def turned(line: Line) -> Line:
 
 def _from_the_other_end(polygon: np.ndarray) -> np.ndarray:
     return np.roll(polygon, len(polygon) // 2, axis=0)
-
-
-def in_reading_order(lines: Sequence[Line], were_turned: Sequence[bool]) -> tuple[Line, ...]:
-    """A page that is upside down begins at its foot."""
-    lengths = np.array([abs(run_of(line.polygon)) for line in lines])
-    if 2 * lengths[np.array(were_turned, bool)].sum() <= lengths.sum():
-        return tuple(lines)
-    righted = {replace(it, polygon=-it.polygon, character_polygons=-it.character_polygons): it for it in lines}
-    return tuple(righted[line] for line in reading_order(list(righted)))

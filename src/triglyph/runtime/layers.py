@@ -27,6 +27,10 @@ class Layer(NamedTuple):
     enlargement: Pair = (2, 2)
 
 
+def round_up(size: int, multiple: int) -> int:
+    return -(-size // multiple) * multiple
+
+
 def halving(name: str, source: str, inputs: int, outputs: int) -> Layer:
     return Layer(name, source, inputs, outputs, stride=(2, 2))
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from triglyph.runtime.answers import padded_channels
+from triglyph.runtime.layers import round_up
 from triglyph.stages.interface import Mapper
 from triglyph.stages.neural.networks import LOCATOR_CELL, Locator
 from triglyph.stages.neural.resample import border_colour, quarter, scale_window
@@ -35,12 +36,8 @@ class Look(NamedTuple):
     corner: tuple[float, float] = (0.0, 0.0)  # where the maps start in the image
 
 
-def _round_up(size: int, multiple: int) -> int:
-    return -(-size // multiple) * multiple
-
-
 def _tile_spans(size: int, multiple: int) -> Iterable[tuple[int, int]]:
-    step = _round_up(math.ceil(size / math.ceil(size / TILE)), multiple)
+    step = round_up(math.ceil(size / math.ceil(size / TILE)), multiple)
     return pairwise([*range(0, size, step), size])
 
 
@@ -56,14 +53,14 @@ def run_locator(
     width, height = round(image.shape[1] * scale[0]), round(image.shape[0] * scale[1])
     grid, multiple = (_cells(0, height).stop, _cells(0, width).stop), locator.multiple
     answer = np.empty((*grid, padded_channels(len(locator.channels))), np.uint8)
-    smaller, margin = np.empty((*grid, 3), np.uint8), _round_up(TILE_MARGIN, multiple)
+    smaller, margin = np.empty((*grid, 3), np.uint8), round_up(TILE_MARGIN, multiple)
     fill = np.tile(border_colour(image), (min(width, TILE) + 3 * margin, 1))  # a row: broadcasting a pixel is slow
 
     def run_tile(tile: tuple[tuple[int, int], tuple[int, int]]) -> None:
         (top, bottom), (left, right) = tile
         x, y = max(left - margin, 0), max(top - margin, 0)
         across, down = min(right + margin, width) - x, min(bottom + margin, height) - y
-        pixels = np.empty((_round_up(down, multiple), _round_up(across, multiple), 3), np.uint8)
+        pixels = np.empty((round_up(down, multiple), round_up(across, multiple), 3), np.uint8)
         scale_window(image, scale, (x, y), (across, down), pixels)
         pixels[:down, across:], pixels[down:] = fill[across : pixels.shape[1]], fill[: pixels.shape[1]]
         kept, within = (
