@@ -23,7 +23,7 @@ from triglyph.adaptation.export import to_onnx
 from triglyph.formats.images import read_image
 from triglyph.formats.labels import read_set
 from triglyph.formats.masks import INK, read_mask
-from triglyph.hiding.halo import NETWORK_FILE
+from triglyph.hiding.footprint import NETWORK_FILE
 from triglyph.runtime.layers import INPUT, Layer
 
 LAYERS = (

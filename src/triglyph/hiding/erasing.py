@@ -9,7 +9,7 @@ from triglyph.formats.images import FileSource, ImageSource
 from triglyph.formats.images.sheets import Sheet
 from triglyph.geometry.bands import Band
 from triglyph.geometry.polygons import polygon_mask
-from triglyph.hiding.halo import halo_mask
+from triglyph.hiding.footprint import halo_mask
 from triglyph.hiding.hider import Hidden, Hider, Options, Report
 from triglyph.hiding.inpaint import inpaint
 from triglyph.hiding.spans import Span

@@ -11,10 +11,12 @@ import cv2
 import numpy as np
 from onnxruntime import InferenceSession
 
+from triglyph.geometry.bands import Band
 from triglyph.geometry.polygons import polygon_mask, window_of
 from triglyph.hiding.canvas import grown
 from triglyph.hiding.remnants import specks, with_rough_rim
 from triglyph.hiding.spans import Span
+from triglyph.result import Result
 from triglyph.runtime import sessions
 from triglyph.runtime.answers import VALUE
 
@@ -58,3 +60,8 @@ def halo_mask(image: np.ndarray, strokes: np.ndarray, spans: Iterable[Span]) -> 
         mask[window] |= with_rough_rim(image[window], mask[window], near, height) & grown(near, 2)
         mask[window] |= grown(specks(image[window], mask[window], near, height), 1)
     return mask
+
+
+def footprint(image: np.ndarray, result: Result) -> np.ndarray:
+    """(height, width) bool, true on the pixels of an RGB image that the result's lines have touched."""
+    return halo_mask(image, result.mask, [Span(Band(line.polygon)) for line in result.lines])
