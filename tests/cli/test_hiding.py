@@ -96,12 +96,17 @@ def test_the_report_replaces_no_input_or_copy(run, report):
     assert contents("in") == before and not Path("out").exists()
 
 
-def test_the_page(tmp_path):
-    PAGE.save(tmp_path / "photo.png"), PAGE.save(tmp_path / "mail.png")
-    PAGE.save(tmp_path / "scan.pdf", resolution=200, save_all=True, append_images=[PAGE])
+def test_the_page_on_erasing(tmp_path):
+    PAGE.save(tmp_path / "photo.png")
     assert run_page("docs/erasing.md", tmp_path)[1] == "1 0\n"
     assert read_image(tmp_path / "erased/photo.png").min() > 240
     assert read_image(tmp_path / "masks/photo.png")[INK].mean() > 250
+
+
+def test_the_page_on_redacting(tmp_path):
+    PAGE.save(tmp_path / "mail.png")
+    PAGE.save(tmp_path / "scan.pdf", resolution=200, save_all=True, append_images=[PAGE])
+    assert run_page("docs/redacting.md", tmp_path)[1] == "1 0\n"
     assert [page[INK].max() < 12 for page in read_pages(tmp_path / "redacted/scan.pdf")] == [True, True]
     assert [json.loads(row)["reason"] for row in (tmp_path / "covers.jsonl").read_text().splitlines()] == ["email"]
     mail, kept = read_image(tmp_path / "redacted/mail.png"), ink("", ROWS[1])
