@@ -48,7 +48,7 @@ class Reader:
         chances[:, self._upright] += chances[:, self._sideways]
         chances[:, self._sideways] = 0
         if (slots := find_slots(chances, self._families, self._uncased)) is None:
-            return Attempt([], 0.0, upright, foreign)
+            return Attempt([], 0.0, upright, foreign, no_text)
         codes, columns = self._codes[slots.symbols], slots.middles * strips.FRAME - strips.PAD
         if len(wide := np.flatnonzero(slots.symbols[:, 0] == self._upright)):
             middles = columns[wide]
@@ -61,7 +61,7 @@ class Reader:
         weighed = in_context(self._sequences, codes, slots.chances)
         letters = letters_of(codes, weighed, columns, ink_profile(strip))
         legible = min(2 * (1 - max(foreign, no_text)), 1) ** 2
-        return Attempt(letters, legible * self.share_right(letters), upright, foreign)
+        return Attempt(letters, legible * self.share_right(letters), upright, foreign, no_text)
 
     def share_right(self, letters: list[Letter]) -> float:
         """The share of a line's characters to expect right. A wide one is seldom lost, and needs no discount."""

@@ -36,6 +36,7 @@ class Reading:
     text: str | None  # None when the line could not be read
     confidence: float
     letters: tuple[Letter, ...] = field(default=(), repr=False)  # none when it could not be
+    no_text: float = field(default=0.0, repr=False)  # the chance that it is a picture of something else
 
 
 class Recognizer:
@@ -89,9 +90,9 @@ class Recognizer:
             lambda _, turn, __: np.rot90(pixels, 2 * turn).copy(), [1], _SURE_ALONE
         )
         if attempt.confidence < LEAST_CONFIDENCE:
-            return Reading(None, attempt.confidence)
+            return Reading(None, attempt.confidence, no_text=attempt.no_text)
         letters = [it._replace(start=1 - it.start, stop=1 - it.stop) if is_turned else it for it in attempt.letters]
-        return Reading(spell(letters)[0], attempt.confidence, tuple(letters))
+        return Reading(spell(letters)[0], attempt.confidence, tuple(letters), attempt.no_text)
 
     def _attempts(self, cut: Cut, runs: Sequence[complex], sure: float) -> tuple[list[Attempt], list[bool]]:
         """Each line read the right way up, and whether it had to be turned."""
