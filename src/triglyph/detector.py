@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 
@@ -25,6 +26,7 @@ class Detector:
         if not isinstance(threads, int | np.integer) or threads < 1:
             raise OptionError(f"threads must be 1 or more, not {threads!r}")
         self.model = model if isinstance(model, Model) else load_model(model)
+        self.model_name = None if isinstance(model, Model) else Path(model).name
         self.threads = threads
         try:
             self.pipeline = Pipeline(self.model)

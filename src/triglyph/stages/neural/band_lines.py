@@ -48,13 +48,18 @@ def _with_margin(areas: LocatedBands, area: np.ndarray, extents: np.ndarray, mar
     )
 
 
+def area_scores(characters: Characters, scores: np.ndarray) -> np.ndarray:
+    """What the threshold is applied to: for each area, the mean of its characters' scores."""
+    return np.bincount(characters.area, scores) / np.bincount(characters.area)
+
+
 def _accept(
     areas: LocatedBands, characters: Characters, scores: np.ndarray, threshold: float
 ) -> tuple[np.ndarray, np.ndarray]:
     """The characters of the areas whose mean score passes, less doubtful ones at their ends; and those means."""
     area, text, area_text = characters.area, characters.evidence.text, characters.evidence.area_text
     counts = np.bincount(area)
-    means, place = np.bincount(area, scores) / counts, count_up(counts)[1]
+    means, place = area_scores(characters, scores), count_up(counts)[1]
     starts = np.flatnonzero(place == 0)
     kept = settle(areas, means > threshold, (area_text + characters.evidence.core)[starts])
     is_outer = np.minimum(place, counts[area] - 1 - place) < OUTER_CHARACTERS
