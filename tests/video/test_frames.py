@@ -60,6 +60,51 @@ def test_recordings_joined_end_to_end_keep_time_running(tmp_path):
     assert {frame.size for frame in frames} == {(64, 48)}
 
 
+@pytest.mark.parametrize("later", [0, 1600, 500_000])
+def test_joined_transport_streams_are_whole_and_one_that_lost_packets_is_not(tmp_path, later):
+    def part(first):
+        pictures = np.random.default_rng(0).integers(0, 256, (40, 48, 64, 3), np.uint8)
+        return write_clip(tmp_path / "part.ts", pictures, times=range(200 + first, 10**6, 40)).read_bytes()
+
+    path = tmp_path / "joined.ts"
+    path.write_bytes(content := part(0) + part(later))
+    frames, damage = frames_of(path)
+    assert ([frame.start for frame in frames], damage) == (pytest.approx(np.arange(80) / RATE), None)
+    path.write_bytes(content[: 188 * 100] + content[188 * 130 :])
+    assert "damaged at" in frames_of(path)[1]
+
+
+def test_a_subtitle_track_that_outlasts_the_picture_is_no_damage(tmp_path):
+    (tmp_path / "track.srt").write_text("1\n0:0:0,000 --> 0:0:9,000\nlong\n\n2\n0:0:0,100 --> 0:0:0,200\nshort\n")
+    with (
+        av.open(write_clip(tmp_path / "bare.mkv", steps())) as bare,
+        av.open(tmp_path / "track.srt") as track,
+        av.open(tmp_path / "clip.mkv", "w") as file,
+    ):
+        for source, stream in [(it, file.add_stream_from_template(it.streams[0])) for it in (bare, track)]:
+            for packet in filter(lambda packet: packet.size, source.demux()):
+                packet.stream = stream
+                file.mux(packet)
+    frames, damage = frames_of(tmp_path / "clip.mkv")
+    assert (len(frames), damage) == (12, None)
+
+
+@pytest.mark.parametrize("matrix", ["bt709", "YCgCo", "bt2020c", "smpte2085", "chroma-derived-nc", "ICtCp"])
+def test_grey_is_grey_under_any_colour_matrix(tmp_path, matrix):
+    frames, _ = frames_of(write_clip(tmp_path / "clip.mp4", steps(), options={"x264-params": f"colormatrix={matrix}"}))
+    assert [frame.rgb().mean() for frame in frames] == pytest.approx(range(0, 240, 20), abs=4)
+
+
+@pytest.mark.parametrize(("transfer", "grey", "white"), [("smpte2084", 0.38, 0.58), ("arib-std-b67", 0.38, 0.75)])
+def test_hdr_is_shown_with_its_reference_white_as_white(tmp_path, transfer, grey, white):
+    """The signals of a grey card and of graphics white are those of ITU-R BT.2408."""
+    pictures = [np.full((48, 64, 3), round(255 * signal), np.uint8) for signal in (0, grey, white, 1)]
+    options = {"x264-params": f"transfer={transfer}"}
+    frames, _ = frames_of(write_clip(tmp_path / "clip.mkv", pictures, pixels="yuv420p10le", options=options))
+    assert [frame.rgb().mean() for frame in frames] == pytest.approx([0, 100, 247, 255], abs=8)
+    assert [frame.luma.mean() for frame in frames] == pytest.approx([16, 102, 228, 235], abs=8)
+
+
 def write_with_sound(path, pictures, seconds):
     with av.open(path, "w") as file:
         sound, video = file.add_stream("aac", 8000), pictures and file.add_stream("libx264", RATE, width=64, height=48)

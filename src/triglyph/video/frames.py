@@ -3,15 +3,22 @@
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import cv2
 import numpy as np
 
 from triglyph.errors import ImageError, import_extra
+from triglyph.video.tones import HLG, PQ, tone_table
 
 _LUMA_FIRST = {f"yuv{kind}{layout}p" for kind in ("", "j", "a") for layout in (420, 422, 444)} | {"nv12", "gray"}
 _SHORTFALL = 1.0  # seconds by which a whole file may end before its header says
+_LONGEST_FRAME = 10.0  # seconds; where a clock may jump, FFmpeg's command takes a longer step for a jump too
+# The colour matrices that FFmpeg converts, as ITU-T H.273 numbers them. Lightness is much the same under any other.
+_MATRICES, _UNSPECIFIED = {0, 1, 2, 4, 5, 6, 7, 9}, 2
+_JOIN_PACKETS = 2  # where recordings are joined, a packet is flagged as corrupt up to so many before the key frame
 
 
 class Turn(NamedTuple):
@@ -35,21 +42,54 @@ def _turn_of(picture: Any) -> Turn:
     return Turn(abs(b) > abs(a), -1 if x < 0 else 1, -1 if y < 0 else 1)
 
 
+class Display(NamedTuple):
+    """What all of a video's frames are brought to."""
+
+    stored_size: tuple[int, int]  # of the first frame, before it is turned
+    turn: Turn
+    transfer: int
+    scaler: Any  # PyAV's reformatter, which is slow to set up
+
+
 @dataclass(eq=False)
 class Frame:
     number: int  # among those decoded, from 0
     start: float  # seconds
     end: float
     follows_damage: bool
-    picture: Any  # PyAV's frame
-    turn: Turn
+    picture: Any  # PyAV's frame, as decoded
+    display: Display
 
-    def __post_init__(self) -> None:
-        plane = self.picture.planes[0]
-        self.buffer = np.frombuffer(plane, np.uint8)  # the decoder's own memory: most frames are never copied
-        self.stored = self.buffer.reshape(plane.height, -1)[:, : plane.width]
-        self.luma = self.turn(self.stored)
-        self.size: tuple[int, int] = self.luma.shape[1], self.luma.shape[0]
+    @property
+    def turn(self) -> Turn:
+        return self.display.turn
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """The width and height, as displayed."""
+        width, height = self.display.stored_size
+        return (height, width) if self.turn.is_transposed else (width, height)
+
+    def _converted(self, layout: str) -> Any:
+        return self.display.scaler.reformat(self.picture, *self.display.stored_size, layout)
+
+    @cached_property
+    def buffer(self) -> np.ndarray:
+        """The rows of 8-bit lightness, with their padding. For most videos it is the decoder's own memory."""
+        picture, (size, _, transfer, _) = self.picture, self.display
+        if picture.format.name not in _LUMA_FIRST or (picture.width, picture.height) != size:
+            picture = self._converted("yuv420p")
+        levels = np.frombuffer(picture.planes[0], np.uint8)
+        return cv2.LUT(levels, tone_table(transfer, 16, 235)).ravel() if transfer in (PQ, HLG) else levels
+
+    @cached_property
+    def stored(self) -> np.ndarray:
+        width, height = self.display.stored_size
+        return self.buffer.reshape(height, -1)[:, :width]
+
+    @cached_property
+    def luma(self) -> np.ndarray:
+        return self.turn(self.stored)
 
     def offsets(self, points: np.ndarray) -> np.ndarray:
         """Where (..., 2) x, y lie in `buffer`. They hold for each frame whose `luma` has the same strides."""
@@ -61,7 +101,9 @@ class Frame:
         )
 
     def rgb(self) -> np.ndarray:
-        return np.ascontiguousarray(self.turn(self.picture.to_ndarray(format="rgb24")))
+        """(height, width, 3) bytes, as displayed."""
+        pixels, transfer = np.ascontiguousarray(self.turn(self._converted("rgb24").to_ndarray())), self.display.transfer
+        return cv2.LUT(pixels, tone_table(transfer)) if transfer in (PQ, HLG) else pixels
 
 
 class Video:
@@ -87,6 +129,9 @@ class Video:
         stream.thread_type = "AUTO"
         self._origin = (self._container.start_time or 0) / self._av.time_base
         self.duration: float | None = self._container.duration and self._container.duration / self._av.time_base
+        # Broadcast and raw streams have no header: their clock may jump, and their duration is a guess.
+        flags = self._av.format.Flags
+        self._is_headless = bool(self._container.format.flags & (flags.ts_discont.value | flags.no_timestamps.value))
 
     def close(self) -> None:
         self._container.close()
@@ -105,47 +150,58 @@ class Video:
             if is_broken and not picture.key_frame:
                 continue
             if held is None:
-                turn, size = _turn_of(picture), (picture.width, picture.height)
+                transfer, scaler = self._stream.codec_context.color_trc, self._av.video.reformatter.VideoReformatter()
+                display = Display((picture.width, picture.height), _turn_of(picture), transfer, scaler)
                 if is_avi and picture.dts is not None:
                     self._origin = picture.dts * tick
             stamp = picture.dts if is_avi else picture.pts
             start = stamp * tick - self._origin if stamp is not None else held.end if held else 0.0
-            if held and start <= held.start:  # recordings joined end to end
-                self._origin -= held.end - start if start < held.start - _SHORTFALL else 0
+            has_leapt = held and self._is_headless and not is_broken and start > held.end + _LONGEST_FRAME
+            if held and (has_leapt or start <= held.start):  # recordings joined end to end
+                self._origin -= held.end - start if abs(start - held.start) > _SHORTFALL else 0
                 start = held.end
             start = max(start, 0.0)
             end = start + (picture.duration * tick if picture.duration else usual_length)
-            if picture.format.name not in _LUMA_FIRST or (picture.width, picture.height) != size:
-                picture = picture.reformat(*size, format="yuv420p")
+            if picture.colorspace not in _MATRICES:
+                picture.colorspace = _UNSPECIFIED
             if held:
                 held.end = held.end if is_broken else start
                 yield held
-            held = Frame(held.number + 1 if held else 0, start, end, is_broken, picture, turn)
+            held = Frame(held.number + 1 if held else 0, start, end, is_broken, picture, display)
             is_broken = False
         if held is None:
             raise ImageError(f"{self.path}: no frame can be decoded")
         yield held
-        if self.duration and max(self._reached, held.end) < self.duration - _SHORTFALL:
+        if self.duration and not self._is_headless and max(self._reached, held.end) < self.duration - _SHORTFALL:
             self.damage = self.damage or f"cut short at {held.end:.2f} of {self.duration:.2f} s"
 
     def _pictures(self) -> Iterator[Any]:
         """PyAV's frames, and None in place of what does not decode."""
-        last_packets, self._reached = {}, 0.0
+        ends: dict[int, int] = {}
+        since_flag = None  # packets since the container flagged one
         try:
-            for packet in self._container.demux():  # sound may outlast the picture, so every stream is watched
+            for packet in self._container.demux():  # sound or subtitles may outlast the picture, so all are watched
                 if packet.pts is not None:
-                    last_packets[packet.stream_index] = packet
-                if packet.stream is self._stream:
+                    index = packet.stream_index
+                    ends[index] = max(ends.get(index, 0), packet.pts + (packet.duration or 0))
+                if packet.stream is self._stream and packet.size:  # an empty one would end the decoding
                     yield from self._decode(packet)
+                    if since_flag is not None:
+                        since_flag = None if packet.is_keyframe else since_flag + 1
+                    elif packet.is_corrupt:
+                        since_flag = 0
+                    if since_flag == _JOIN_PACKETS:
+                        yield None
         except self._av.FFmpegError:
-            yield from self._decode(None)
+            since_flag = 0
+        yield from self._decode(None)
+        if since_flag is not None:
             yield None
-        ends = (float((last.pts + (last.duration or 0)) * last.time_base) for last in last_packets.values())
-        self._reached = max(ends, default=0.0) - min(self._origin, 0)
+        times = (float(end * self._container.streams[index].time_base) for index, end in ends.items())
+        self._reached = max(times, default=0.0) - min(self._origin, 0)
 
     def _decode(self, packet: Any) -> list[Any]:
         try:
-            pictures = self._stream.codec_context.decode(packet)
+            return list(self._stream.codec_context.decode(packet))
         except self._av.FFmpegError:
             return [None]
-        return [*pictures, None] if packet is not None and packet.is_corrupt else pictures
