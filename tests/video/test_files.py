@@ -3,6 +3,7 @@ import json
 import os
 import pty
 import re
+import shutil
 import subprocess
 import sys
 
@@ -31,7 +32,7 @@ def as_ffmpeg_reads(path):
     with av.open(path) as file:
         for packet in filter(lambda packet: packet.size, file.demux()):
             ass = packet.decode()[0].ass.decode().split(",", 8)[8]
-            shown = re.sub(r"(?<!\\)\{\\[^\u2060}]*\}", "", ass).replace("\\N", "\n").replace("\\{{}", "{")
+            shown = re.sub(r"(?<!\\)\{[^}]*\}", "", ass).replace("\\N", "\n").replace("\\{", "{")
             yield packet.pts, packet.pts + packet.duration, shown.replace("\u2060", "")
 
 
@@ -42,6 +43,21 @@ def test_subtitles_read_back_with_their_text_as_text(tmp_path, suffix):
     cues = [cue(3661.5, 3663, *texts), cue(1001 / 30000 * 2, 0.57, "two\n\nrows", None)]
     assert write_cues(cues, path) == 2
     assert list(as_ffmpeg_reads(path)) == [(66, 570, "two rows\n[unread]"), (3661500, 3663000, "\n".join(texts))]
+
+
+@pytest.mark.skipif(not shutil.which("ffmpeg"), reason="needs the ffmpeg command")
+@pytest.mark.parametrize("suffix", ["srt", "vtt"])
+@pytest.mark.parametrize("text", ["a {b} c", "{\\an8}a", "{y:i}a", "a <i>b</i>", "a\\Nb\\h", "a \\{b\\}", "{{a}} {b"])
+def test_libass_draws_every_character(tmp_path, suffix, text):
+    def marks(shown):
+        write_cues([cue(0, 1, shown)], tmp_path / f"cues.{suffix}")
+        source = f"color=s=640x200:d=0.04,subtitles=cues.{suffix}:force_style='Fontsize=40,Spacing=4'"
+        command = ["ffmpeg", "-v", "error", "-f", "lavfi", "-i", source, "-pix_fmt", "gray", "-f", "rawvideo", "-"]
+        pixels = subprocess.run(command, cwd=tmp_path, capture_output=True, check=True).stdout
+        has_ink = np.frombuffer(pixels, np.uint8).reshape(200, 640).max(axis=0) > 40
+        return np.count_nonzero(has_ink[1:] > has_ink[:-1])
+
+    assert marks(text) == len(text.replace(" ", ""))
 
 
 def test_json_holds_polygons_and_the_crop(tmp_path):

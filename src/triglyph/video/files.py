@@ -17,6 +17,7 @@ from triglyph.video.follow import DamagedVideoError
 VERSION = 1
 # SubRip has no escapes. An invisible word joiner keeps players from taking text for a tag, an override or a time line.
 _SUBRIP_MARKUP = re.compile(r"<(?=.*>)|\{(?=.*\})|\\|--(?=>)", re.DOTALL)
+_OPENING_BRACE = re.compile(r"\{(?=\u2060)")  # libass hides whatever is in braces, unless a backslash comes first
 
 
 def _clock(seconds: float, point: str) -> str:
@@ -36,14 +37,15 @@ def _timed_texts(cues: Iterable[Cue]) -> list[tuple[float, float, str]]:
 
 def _subrip(cues: Iterable[Cue]) -> Iterator[str]:
     for number, (start, end, text) in enumerate(_timed_texts(cues), 1):
-        plain = _SUBRIP_MARKUP.sub("\\g<0>\u2060", text)
+        plain = _OPENING_BRACE.sub(r"\\{", _SUBRIP_MARKUP.sub("\\g<0>\u2060", text))
         yield f"{number}\n{_clock(start, ',')} --> {_clock(end, ',')}\n{plain}\n\n"
 
 
 def _webvtt(cues: Iterable[Cue]) -> Iterator[str]:
     yield "WEBVTT\n\n"
     for start, end, text in _timed_texts(cues):
-        yield f"{_clock(start, '.')} --> {_clock(end, '.')}\n{html.escape(text, quote=False)}\n\n"
+        plain = html.escape(text, quote=False).replace("\\", "\\\u2060")  # FFmpeg 5 would take \N for a break
+        yield f"{_clock(start, '.')} --> {_clock(end, '.')}\n{plain}\n\n"
 
 
 def _json(cues: Iterable[Cue]) -> Iterator[str]:
