@@ -14,7 +14,7 @@ from triglyph.hiding.fragments import bridging_lines, mended_lines, turned_lines
 from triglyph.hiding.hider import Hidden, Hider, Options, Report
 from triglyph.hiding.ringing import has_ripples, wipe_ringing
 from triglyph.hiding.search import Sighting, faint_lines, large_lines, tiny_lines, visible_lines
-from triglyph.hiding.spans import Span
+from triglyph.hiding.spans import UNREAD, Span
 from triglyph.hiding.transcript import Transcript
 from triglyph.reading import Reading
 
@@ -41,13 +41,7 @@ class Redactor(Hider):
 
     def hide(self, sheet: Sheet) -> Hidden:
         allowed = self._allowed(sheet.pixels.shape)
-        if self._patterns:
-            transcript = self.transcribe(sheet.pixels)
-            unread, repeats = self._in_regions(transcript.unread), []
-            spans = self._matches(transcript) + unread
-        else:
-            spans, repeats = (self._in_regions(map(_whole, lines)) for lines in self._search(sheet.pixels))
-            unread = []
+        spans, repeats = self.search(sheet.pixels)
         mask = polygon_mask(map(cover_of, spans + repeats), allowed.shape) & allowed
         pixels = sheet.pixels.copy()
         pixels[mask] = 0
@@ -55,16 +49,25 @@ class Redactor(Hider):
             may_change = allowed & ~mask
             for span in spans:
                 wipe_ringing(pixels, span, may_change)
-        return Hidden(pixels, mask, [(cover_of(span), span.reason) for span in spans], len(unread))
+        unread = sum(span.reason == UNREAD for span in spans)
+        return Hidden(pixels, mask, [(cover_of(span), span.reason) for span in spans], unread)
 
-    def transcribe(self, pixels: np.ndarray) -> Transcript:
+    def search(self, pixels: np.ndarray, *, quickly: bool = False) -> tuple[list[Span], list[Span]]:
+        """What to cover, and repeats of it. `quickly` takes one plain look, as most frames of a video get."""
+        if self._patterns:
+            transcript = self.transcribe(pixels, quickly=quickly)
+            return self._matches(transcript) + self._in_regions(transcript.unread), []
+        spans, repeats = (self._in_regions(map(_whole, lines)) for lines in self._search(pixels, quickly))
+        return spans, repeats
+
+    def transcribe(self, pixels: np.ndarray, *, quickly: bool = False) -> Transcript:
         """Find and read a page once, for any number of patterns. A match may start outside the regions."""
 
         def read(line: Sighting) -> Reading:
             reader = self._reader
             return reader.read_line(pixels, line.polygon) if line.crop is None else reader.read_crop(line.crop)
 
-        found, repeats = self._search(pixels)
+        found, repeats = self._search(pixels, quickly)
         polygons, readings = [line.polygon for line in found], list(map(read, found))
         lines = [reading.letters for reading in readings]
         bands, rescaled = list(map(Band, polygons)), [line.polygon for line in repeats if line.crop is None]
@@ -76,8 +79,10 @@ class Redactor(Hider):
         doubted = [index for index, reading in enumerate(readings) if reading.confidence < TRUSTED]
         return Transcript(bands, lines, cautious=True, doubted=doubted)
 
-    def _search(self, pixels: np.ndarray) -> tuple[list[Sighting], list[Sighting]]:
+    def _search(self, pixels: np.ndarray, quickly: bool) -> tuple[list[Sighting], list[Sighting]]:
         """The lines, with the visible ones first; and repeats of them, whose edges differ."""
+        if quickly:
+            return [Sighting(line.polygon) for line in self._detect(pixels, self.threshold).lines], []
         lines, repeats = visible_lines(self._detect, pixels, self.threshold), []
         covered = polygon_mask((cover_of(_whole(line)) for line in lines), pixels.shape)
         for search in (large_lines, tiny_lines, faint_lines):
