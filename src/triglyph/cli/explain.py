@@ -14,15 +14,17 @@ def command(
     output: Annotated[Path, typer.Option("--output", "-o", help="The HTML file to write.")],
     model: options.Model = "default",
     threshold: options.Threshold = 0.5,
-    page: Annotated[int, typer.Option(min=1, help="Of a document or an animation.")] = 1,
+    page: Annotated[int, typer.Option(min=1, help="Which page of a document, or frame of an animation.")] = 1,
+    recognizer: options.Recognizer = None,
 ) -> None:
-    """Write a page that shows what each stage made of an image."""
+    """Write an HTML page that shows why text in an image was found or missed."""
     from triglyph.detector import Detector
     from triglyph.explain import write_explanation
     from triglyph.formats.images.quiet import quiet_decoders
     from triglyph.formats.reads import check_not_read
+    from triglyph.reading import Recognizer
 
-    check_not_read(output, [image, *model_files(model)])
-    detector = Detector(model)
+    check_not_read(output, [image, *model_files(model, recognizer, reads_text=True)])
+    detector, reader = Detector(model), Recognizer(recognizer)
     with quiet_decoders():
-        write_explanation(image, output, detector=detector, threshold=threshold, page=page)
+        write_explanation(image, output, detector=detector, recognizer=reader, threshold=threshold, page=page)

@@ -1,4 +1,4 @@
-"""One self-contained page that shows what each stage made of an image."""
+"""One self-contained page that shows why text in an image was found or missed."""
 
 from triglyph.explain.page import write_explanation
 

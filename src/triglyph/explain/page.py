@@ -16,7 +16,9 @@ from triglyph.formats.atomic import write_atomically
 from triglyph.formats.fields import to_json
 from triglyph.formats.images import ImageSource, read_page
 from triglyph.formats.images.data_urls import data_url
+from triglyph.reading import Recognizer
 
+_SCRIPTS = ("contents.js", "layers.js", "viewport.js", "picking.js", "details.js", "gestures.js", "controls.js")
 _LONGEST_SIDE = 4096  # of the embedded picture; every browser can hold a canvas of this size
 
 
@@ -36,10 +38,11 @@ def write_explanation(
     path: str | os.PathLike[str],
     *,
     detector: Detector | None = None,
+    recognizer: Recognizer | None = None,
     threshold: float = 0.5,
     page: int = 1,
 ) -> None:
-    """Write an HTML file with each stage as a layer, and a slider that starts at `threshold`. It holds the image."""
+    """Write an HTML file that shows what was found, read and dropped, and why. It holds a copy of the image."""
     threshold = check_threshold(threshold)
     if page < 1:
         raise OptionError(f"page must be 1 or more, not {page}")
@@ -48,11 +51,12 @@ def write_explanation(
     if source and Path(path).exists() and source.samefile(path):
         raise TriglyphError(f"{path}: the page would replace the image")
     detector = detector or Detector()
-    contents = describe(detector.pipeline, detector.traces(pixels), threshold)
-    contents |= {"name": source.name if source else "Image", "picture": _picture(pixels)}
+    contents = describe(detector.pipeline, recognizer or Recognizer(), detector.traces(pixels), threshold)
+    contents |= {"name": source.name if source else "Image", "page": page, "picture": _picture(pixels)}
+    contents["model"] = detector.model_name or "unnamed"
     document = Template(_asset("page.html")).substitute(
         style=_asset("page.css"),
         contents=to_json(contents).replace("<", "\\u003c"),  # so that no name can end the element
-        script="\n".join(map(_asset, ("stages.js", "viewport.js", "controls.js"))),
+        script="\n".join(map(_asset, _SCRIPTS)),
     )
     write_atomically(path, document)

@@ -1,11 +1,13 @@
-// The canvas: zooming, dragging and redrawing.
+// The canvas: where the picture lies on it, and redrawing.
 
 const canvas = document.getElementById("view"),
   context = canvas.getContext("2d");
-const view = { scale: 1, x: 0, y: 0, isFitted: true, marked: [] }; // x, y: where the image's corner is on the screen
-const toImage = (event) => [(event.offsetX - view.x) / view.scale, (event.offsetY - view.y) / view.scale];
+const view = { scale: 1, x: 0, y: 0, isFitted: true }; // x, y: where the image's corner is on the screen
+const marks = { outlines: [], pin: null }; // what is being inspected
+const toImage = ([x, y]) => [(x - view.x) / view.scale, (y - view.y) / view.scale];
+const toScreen = ([x, y]) => [x * view.scale + view.x, y * view.scale + view.y];
 
-// The stages are drawn apart and kept, so that pointing only adds its marks and dragging only moves that picture.
+// The layers are drawn apart and kept, so that pointing only adds its marks and dragging only moves that picture.
 const scene = { canvas: new OffscreenCanvas(1, 1), scale: 1, x: 0, y: 0, cost: 0, timer: 0 };
 
 function aim(target, { scale, x, y }) {
@@ -29,11 +31,8 @@ function render() {
       Math.abs(across - clientWidth / 2) < 1.5 * clientWidth && Math.abs(down - clientHeight / 2) < 1.5 * clientHeight
     );
   };
-  const chosen = STAGES.filter((stage) => stage.isOn),
-    depth = (stage) => (stage.id === "image" ? 0 : stage.isInk ? 1 : 2);
-  for (const stage of chosen.sort((one, other) => depth(one) - depth(other))) {
-    stage.draw(target, { unit: 1 / scale, sees, isAlone: chosen.length === 1 });
-  }
+  const chosen = LAYERS.filter((layer) => layer.isOn).sort((one, other) => one.depth - other.depth);
+  for (const layer of chosen) layer.draw(target, { unit: 1 / scale, sees, isAlone: chosen.length === 1 });
   Object.assign(scene, { scale, x, y });
   present();
   scene.cost = performance.now() - began;
@@ -45,10 +44,12 @@ function present() {
   aim(context, { scale: growth, x: view.x - scene.x * growth, y: view.y - scene.y * growth });
   context.drawImage(scene.canvas, 0, 0, scene.canvas.width / devicePixelRatio, scene.canvas.height / devicePixelRatio);
   aim(context, view);
-  const shapes = view.marked.map((component) => row(data.corners, component, 8));
-  strokeAll(context, "#fff", 2 / view.scale, shapes, (points) => outline(context, points));
-  const path = view.marked.flatMap((component) => [...centre(component)]);
-  strokeAll(context, "#fff", 2 / view.scale, [path], (points) => outline(context, points, false));
+  const unit = 1 / view.scale;
+  strokeAll(context, "#fff", 2 * unit, unit, marks.outlines, outline);
+  strokeAll(context, "#fff", 2 * unit, unit, marks.pin ? [marks.pin] : [], (path, [x, y]) => {
+    outline(path, [x - 9 * unit, y, x + 9 * unit, y], false);
+    outline(path, [x, y - 9 * unit, x, y + 9 * unit], false);
+  });
 }
 
 /** A dense scene is redrawn only when the pointer pauses. */
@@ -69,28 +70,23 @@ function fit() {
   render();
 }
 
-function zoom(factor, x = canvas.clientWidth / 2, y = canvas.clientHeight / 2) {
+const middleOfView = () => [canvas.clientWidth / 2, canvas.clientHeight / 2];
+
+/** About a point of the screen. */
+function zoom(factor, [x, y]) {
   const scale = Math.min(Math.max(view.scale * factor, fittingScale() / 2), Math.max(40, fittingScale()));
   moved({ scale, x: x - ((x - view.x) * scale) / view.scale, y: y - ((y - view.y) * scale) / view.scale });
 }
 
-canvas.addEventListener(
-  "wheel",
-  (event) => {
-    event.preventDefault();
-    zoom(Math.exp(-event.deltaY * (event.deltaMode ? 0.06 : 0.002)), event.offsetX, event.offsetY);
-  },
-  { passive: false },
-);
+const pan = (across, down) => moved({ x: view.x + across, y: view.y + down });
 
-let grip = null;
-canvas.addEventListener("pointerdown", (event) => {
-  canvas.setPointerCapture(event.pointerId);
-  grip = [event.offsetX - view.x, event.offsetY - view.y];
-});
-canvas.addEventListener("lostpointercapture", () => (grip = null));
-canvas.addEventListener(
-  "pointermove",
-  (event) => grip && moved({ x: event.offsetX - grip[0], y: event.offsetY - grip[1] }),
-);
+/** Move the picture no more than it takes to bring a point of it well inside the canvas. */
+function reveal(point) {
+  const [across, down] = toScreen(point).map((at, axis) => {
+    const room = axis ? canvas.clientHeight : canvas.clientWidth;
+    return at < 0 || at > room ? Math.min(Math.max(at, room / 4), (3 * room) / 4) - at : 0;
+  });
+  if (across || down) pan(across, down);
+}
+
 addEventListener("resize", () => (view.isFitted ? fit() : render()));
