@@ -19,11 +19,8 @@ _WORST_HEIGHT_RATIO = 2.2
 
 
 @kernel
-def find_pieces(pieces: np.ndarray, columns: Columns) -> tuple[np.ndarray, np.ndarray]:
-    """For each column: the piece of band that it runs along, or -1; and whether it lies on any piece at all."""
+def _search(pieces: np.ndarray, columns: Columns, nearest: np.ndarray, found: np.ndarray, touches: np.ndarray) -> None:
     centre, down, band_rows = columns
-    found, touches = np.full(len(centre), -1), np.zeros(len(centre), np.bool_)
-    nearest = np.full(len(centre), 0.36)
     for index in range(len(pieces)):
         first, last = pieces[index, 0], pieces[index, 1]
         x0, y0 = (first[0, 0] + first[1, 0]) / 2, (first[0, 1] + first[1, 1]) / 2
@@ -45,6 +42,13 @@ def find_pieces(pieces: np.ndarray, columns: Columns) -> tuple[np.ndarray, np.nd
             across /= height * max(ratio, 1.0)
             if is_parallel and 1 / _WORST_HEIGHT_RATIO < ratio < _WORST_HEIGHT_RATIO and across < nearest[column]:
                 found[column], nearest[column] = index, across
+
+
+def find_pieces(pieces: np.ndarray, columns: Columns) -> tuple[np.ndarray, np.ndarray]:
+    """For each column: the piece of band that it runs along, or -1; and whether it lies on any piece at all."""
+    count = len(columns.centre)
+    found, touches = np.full(count, -1), np.zeros(count, bool)
+    _search(pieces, columns, np.full(count, 0.36), found, touches)
     return found, touches
 
 

@@ -1,55 +1,101 @@
-"""How the hot loops are compiled."""
+"""Hot loops, written in Python and run as machine code. Numba is imported only for a loop that is not in the cache.
 
-import logging
-import zlib
-from collections.abc import Callable
-from types import CodeType
+A kernel takes arrays, numbers and tuples of them, by position, and returns nothing, a number or a tuple of numbers. It
+cannot allocate or raise. The globals that it names are frozen when it is compiled.
+"""
+
+import threading
+from collections.abc import Callable, Hashable
+from types import CodeType, FunctionType
 from typing import Any, TypeVar, cast
 
-import numba
 import numpy as np
-from numba.core import event
 
 Function = TypeVar("Function", bound=Callable[..., object])
 Written = TypeVar("Written")
 
-_OPTIONS: dict[str, Any] = {
-    "error_model": "numpy",
-    "fastmath": {"contract", "reassoc", "arcp", "nsz"},
-    "no_cfunc_wrapper": True,
-}
-# Without Numba's runtime a function cannot allocate, and counts no references to its arrays: that is slow.
-_INNER_OPTIONS: dict[str, Any] = _OPTIONS | {"no_cpython_wrapper": True, "_nrt": False}
+_loading = threading.Lock()
 
 
-def _fingerprint(function: Callable[..., object]) -> int:
-    """A checksum of all that compiling freezes: the function's code, its constants, and the functions that it calls."""
-    code = function.__code__
-    literals = [it for it in code.co_consts if not isinstance(it, CodeType)]  # a code object shows its address
-    checksum = zlib.crc32(code.co_code + repr((literals, code.co_names)).encode())
-    for value in map(function.__globals__.get, code.co_names):
-        if hasattr(value, "py_func"):
-            value = _fingerprint(value.py_func)  # type: ignore[union-attr]
-        if isinstance(value, int | float | np.generic | np.ndarray):
-            checksum = zlib.crc32(np.asarray(value).tobytes(), checksum)
-    return checksum
+class Inner:
+    def __init__(self, function: FunctionType) -> None:
+        self.function = function
+
+    def named_globals(self) -> dict[str, Any]:
+        known = self.function.__globals__
+        return {name: known[name] for name in _names(self.function.__code__) if name in known}
+
+
+class Kernel(Inner):
+    def __init__(self, function: FunctionType) -> None:
+        super().__init__(function)
+        self._entries: dict[Hashable, Callable[[tuple], tuple[bool, object]]] = {}
+
+    def __call__(self, *arguments: object) -> object:
+        kinds = _kind(arguments)
+        if (entry := self._entries.get(kinds)) is None:
+            entry = self._load(kinds, arguments)
+        has_raised, answer = entry(arguments)
+        if has_raised:
+            raise RuntimeError(f"the kernel {self.function.__name__} failed")
+        return answer
+
+    def _load(self, kinds: Hashable, arguments: tuple) -> Callable[[tuple], tuple[bool, object]]:
+        from triglyph.runtime import machine_code  # slow to import, and not every command runs a kernel
+
+        def build(name: str) -> machine_code.Compiled:
+            from triglyph.runtime.compiler import compile_kernel
+
+            return compile_kernel(self, arguments, name)
+
+        with _loading:
+            if kinds not in self._entries:
+                source = describe((self, kinds, machine_code.compiler_code()))
+                self._entries[kinds] = machine_code.load(self.function.__name__, source, build)
+        return self._entries[kinds]
+
+
+def _kind(value: object) -> Hashable:
+    """What a kernel is compiled for. The machine code trusts it, and checks nothing."""
+    if isinstance(value, np.ndarray):
+        flags = value.flags
+        return value.dtype, value.ndim, flags.c_contiguous or (flags.f_contiguous and "F"), flags.writeable
+    if isinstance(value, tuple):
+        return type(value), *map(_kind, value)
+    return type(value)
+
+
+def _names(code: CodeType) -> list[str]:
+    return [*code.co_names, *(name for it in code.co_consts if isinstance(it, CodeType) for name in _names(it))]
+
+
+def describe(value: object) -> str:
+    """All that compiling freezes of a value, in words that are the same in every process."""
+    match value:
+        case Inner(function=function):
+            enclosed = [cell.cell_contents for cell in function.__closure__ or ()]
+            return describe((function.__code__, function.__defaults__, enclosed, *value.named_globals().items()))
+        case CodeType():
+            return describe((value.co_code, value.co_argcount, value.co_names, value.co_consts))
+        case np.ndarray():
+            return describe((value.dtype, value.shape, value.tobytes().hex()))
+        case tuple() | list():
+            return f"{getattr(value, '_fields', '')}({','.join(map(describe, value))})"
+        case frozenset():
+            return describe(sorted(map(describe, value)))
+        case type():
+            return f"{value.__qualname__}{getattr(value, '_fields', '')}"
+    return getattr(value, "__name__", None) or repr(value)
 
 
 def kernel(function: Function) -> Function:
     """Compile on first use, keep the result on disk, and let other threads run meanwhile."""
-    function.__qualname__ += f"_{_fingerprint(function):08x}"  # Numba's cache watches only the kernel's own file
-    try:
-        return cast(Function, numba.njit(function, cache=True, nogil=True, **_OPTIONS))
-    except RuntimeError:  # neither the package's folder nor the user's cache is writable
-        return cast(Function, numba.njit(function, nogil=True, **_OPTIONS))
+    return cast(Function, Kernel(cast(FunctionType, function)))
 
 
 def inner(function: Function) -> Function:
-    """For a function that only kernels call: it needs no wrapper for Python, which shortens the first run.
-
-    Pass it whole numbers as np.int64: Numba would compile a copy for each literal.
-    """
-    return cast(Function, numba.njit(function, **_INNER_OPTIONS))
+    """For a function that only kernels call."""
+    return cast(Function, Inner(cast(FunctionType, function)))
 
 
 def with_room(write: Callable[[int], tuple[int, Written]], room: int) -> Written:
@@ -66,18 +112,3 @@ def read_only(array: np.ndarray) -> np.ndarray:
     view = array.view()
     view.flags.writeable = False
     return view
-
-
-class _FirstRunNotice(event.Listener):
-    has_spoken = False
-
-    def on_start(self, started: event.Event) -> None:
-        if not self.has_spoken and started.data["dispatcher"].py_func.__module__.startswith("triglyph.stages"):
-            self.has_spoken = True
-            logging.getLogger("triglyph").warning("triglyph: compiling for this CPU, once; it takes a few seconds")
-
-    def on_end(self, ended: event.Event) -> None:
-        pass
-
-
-event.register("numba:compile", _FirstRunNotice())
