@@ -23,6 +23,16 @@ def test_a_column_is_laid_down_with_its_top_on_the_left():
     assert np.array_equal(crop_line(NOISE, np.roll(box(10, 5, 22, 55), -1, axis=0)), np.rot90(NOISE[5:55, 10:22]))
 
 
+@given(st.floats(0, 7), st.integers(8, 40))
+def test_a_turned_band_gives_the_colours_at_its_places(angle, height):
+    y, x = np.mgrid[:80, :80] + 0.5
+    ramps = np.dstack([3 * x, 3 * y, 240 - 3 * x]).round().astype(np.uint8)
+    turn = np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])
+    crop = crop_line(ramps, box(-20, -10, 20, 10) @ turn + 40, height=height)
+    places = (np.mgrid[: 2 * height, :height].T + 0.5) * 20 / height - (20, 10)
+    assert np.abs(crop[..., :2] - 3 * (places @ turn + 40)).max() <= 1.5
+
+
 def test_an_arc_is_unrolled():
     y, x = np.mgrid[:200, :200] + 0.5
     rings = np.hypot(x - 100, y - 150).clip(0, 127) * 2
@@ -39,7 +49,7 @@ def test_shrinking_averages_thin_strokes():
     assert crop.shape == (32, 100, 3) and (crop == 170).all()
 
 
-def test_a_line_may_be_longer_than_opencv_can_address():
+def test_a_line_may_be_very_long():
     image = np.tile(NOISE[:8], (1, 400, 1))
     assert np.array_equal(crop_line(image, box(0, 0, 36_000, 8)), image)
 

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 import triglyph
 from tests.lettering import written
+from triglyph.geometry.bands import Band
 from triglyph.reading import strips
 from triglyph.reading.alphabets import settled
 from triglyph.reading.candidates import find_slots
@@ -127,9 +128,9 @@ def test_the_second_opinion_is_for_doubts_in_its_own_scripts(text, confidence, f
 
 
 def test_the_second_opinion_mends_only_the_doubtful_word():
-    crop, recognizer = tight(written("Open every single day")), triglyph.Recognizer()
+    crop, recognizer = tight(written("Open every single day")).copy(), triglyph.Recognizer()
     seen = list(recognizer.read_crop(crop).letters)
     seen[1] = seen[1]._replace(character="q", confidence=1.0)
     seen[-1] = seen[-1]._replace(character="g", confidence=0.5)
-    mended = recognizer._second.improved(Attempt(seen, 0.9, 1), crop, 0.9).letters
+    mended = recognizer._second.improved(Attempt(seen, 0.9, 1), crop, Band(strips.frame_of(crop)), 0.9).letters
     assert spell(mended)[0] == "Oqen every single day" and mended[-3].start == seen[-3].start

@@ -1,4 +1,5 @@
 import json
+import subprocess
 import sys
 from dataclasses import replace
 
@@ -124,6 +125,20 @@ def test_a_bad_model_is_named(tmp_path):
 def test_reading_needs_no_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "rapidocr", None)
     assert bundled_model() is None and triglyph.Recognizer().read_crop(strip(ROWS[1], 240)).text == ROWS[1]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="threads are counted in /proc")
+def test_reading_starts_no_thread(tmp_path):
+    np.save(tmp_path / "sign.npy", written(*ROWS))
+    program = f"""
+import os, sys, numpy, triglyph
+result = triglyph.Detector(threads=1).detect(numpy.load({str(tmp_path / "sign.npy")!r}))
+recognizer = triglyph.Recognizer()
+before = set(os.listdir("/proc/self/task"))
+recognizer.read(result), recognizer.read_crop(triglyph.crop_line(result.image, result.lines[0], height=200))
+print(len(set(os.listdir("/proc/self/task")) - before), "cv2" in sys.modules)
+"""
+    assert subprocess.check_output([sys.executable, "-c", program], text=True).split() == ["0", "False"]
 
 
 def test_the_page(tmp_path):

@@ -7,8 +7,10 @@ import numpy as np
 from sklearn.isotonic import IsotonicRegression
 
 from training.reader.real import MARGIN, RealLine
+from triglyph.geometry.bands import Band
 from triglyph.reading.letters import mean_confidence, spell
 from triglyph.reading.reader import Reader
+from triglyph.reading.strips import frame_of
 
 UNCALIBRATED = np.array([[0.0, 1.0], [0.0, 1.0]])
 _KNOTS = np.array([0, 0.4, 0.55, 0.65, 0.72, 0.78, 0.84, 0.88, 0.92, 0.95, 0.975, 0.99, 1])
@@ -41,7 +43,7 @@ def fit(reader: Reader, lines: Iterable[RealLine]) -> np.ndarray:
     pairs = [(0.0, 0.0)]
     for line in lines:
         crop = line.crop[MARGIN:-MARGIN, MARGIN:-MARGIN, None].repeat(3, axis=2)
-        if line.is_held_out and crop.size and (letters := reader.read(crop).letters):
+        if line.is_held_out and crop.size and (letters := reader.read(crop, Band(frame_of(crop))).letters):
             pairs.append((mean_confidence(letters), share_right(line.text, spell(letters)[0])))
     regression = IsotonicRegression(out_of_bounds="clip").fit(*np.transpose(pairs))
     return np.array([_KNOTS, regression.predict(_KNOTS)])

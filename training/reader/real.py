@@ -68,7 +68,7 @@ def _lines_of(
     source: str, pixels: np.ndarray, words: list[tuple[np.ndarray, str]], detector: Detector, teacher: PaddleReader
 ) -> Iterator[tuple[np.ndarray, str]]:
     def taught(polygon: np.ndarray) -> tuple[str, float]:
-        letters = teacher.read(crop_line(pixels, polygon, height=teacher.rows)).letters
+        letters = teacher.read(pixels, Band(polygon)).letters
         return spell(letters)[0], min((letter.confidence for letter in letters), default=0)
 
     for polygon, text in words:

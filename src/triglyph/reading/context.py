@@ -18,13 +18,14 @@ _WEIGHT = 0.4  # against the network, which knows some of this itself
 _USUAL_COST = 5.5  # nats refunded for each symbol, or leaving one out would always pay
 _DIGIT_COST = 1.5  # nats, for which digit it is
 _DEAREST = 14.0  # nats: names and codes hold sequences that no list has
-_SETTLED = -0.01  # the log of a chance that no context would overturn
+_SETTLED = 0.99  # a chance that no context would overturn
+_LEAST_CHANCE = 1e-9
 _SWEEPS = 2
 
 
-def as_counted(codes: np.ndarray) -> np.ndarray:
-    """All digits count as one, since a number's digits say nothing of each other."""
-    return np.where((codes > _DIGIT) & (codes <= _DIGIT + 9), _DIGIT, codes)
+def as_counted(code: Any) -> Any:
+    """All digits count as one, since a number's digits say nothing of each other. For a code point, or an array."""
+    return code - (code - _DIGIT) * ((code > _DIGIT) & (code <= _DIGIT + 9))
 
 
 def mixed(key: Any, code: Any) -> Any:
@@ -38,7 +39,7 @@ def address(key: Any, size: int) -> tuple[Any, Any]:
     return (key >> np.uint64(16)) % np.uint64(size), key % np.uint64(CHECK_MASK) + np.uint64(1)
 
 
-_mixed, _address = inner(mixed), inner(address)
+_as_counted, _mixed, _address = inner(as_counted), inner(mixed), inner(address)
 
 
 @inner
@@ -73,40 +74,58 @@ def _gather(chosen: np.ndarray, slot: int, step: Any, around: np.ndarray) -> int
         is_past_end = not 0 <= at < len(chosen)
         if is_past_end or chosen[at]:
             place += step
-            around[place] = EDGE if is_past_end else chosen[at]
+            around[place] = EDGE if is_past_end else _as_counted(chosen[at])
         if is_past_end:
             break
         at += step
     return place
 
 
+@inner
+def _weigh_slot(
+    table: np.ndarray, codes: np.ndarray, chances: np.ndarray, chosen: np.ndarray, slot: int, around: np.ndarray,
+    weighed: np.ndarray,
+) -> None:  # fmt: skip
+    """`codes`, `chances` and `weighed` are the slot's own."""
+    best = total = kept = 0.0
+    for candidate in range(len(codes)):
+        first, last = _gather(chosen, slot, np.int64(-1), around), _gather(chosen, slot, np.int64(1), around)
+        around[ORDER - 1] = _as_counted(codes[candidate])
+        if not codes[candidate]:
+            for place in range(ORDER - 1, last):
+                around[place] = around[place + 1]
+            last -= 1
+        cost = _cost(table, around[first:], ORDER - 1 - first, last + 1 - first)
+        weighed[candidate] = (chances[candidate] + _LEAST_CHANCE) * np.exp(-_WEIGHT * cost)
+        total, kept = total + weighed[candidate], kept + chances[candidate]
+        if weighed[candidate] > best:
+            best, chosen[slot] = weighed[candidate], codes[candidate]
+    for candidate in range(len(codes)):
+        weighed[candidate] *= kept / total
+
+
 @kernel
 def _weigh(
-    table: np.ndarray, codes: np.ndarray, logs: np.ndarray, scores: np.ndarray, chosen: np.ndarray, around: np.ndarray
+    table: np.ndarray,
+    codes: np.ndarray,
+    chances: np.ndarray,
+    chosen: np.ndarray,
+    around: np.ndarray,
+    weighed: np.ndarray,
 ) -> None:
+    for slot in range(len(codes)):
+        best = 0
+        for candidate in range(codes.shape[1]):
+            best = candidate if chances[slot, candidate] > chances[slot, best] else best
+        chosen[slot] = codes[slot, best]
     for _ in range(_SWEEPS):
         for slot in range(len(codes)):
-            if logs[slot, 0] > _SETTLED:
-                continue
-            best = -np.inf
-            for candidate in range(codes.shape[1]):
-                first, last = _gather(chosen, slot, np.int64(-1), around), _gather(chosen, slot, np.int64(1), around)
-                around[ORDER - 1] = codes[slot, candidate]
-                if not codes[slot, candidate]:
-                    for place in range(ORDER - 1, last):
-                        around[place] = around[place + 1]
-                    last -= 1
-                cost = _cost(table, around[first:], ORDER - 1 - first, last + 1 - first)
-                scores[slot, candidate] = logs[slot, candidate] - _WEIGHT * cost
-                if scores[slot, candidate] > best:
-                    best, chosen[slot] = scores[slot, candidate], codes[slot, candidate]
+            if chances[slot, 0] <= _SETTLED:
+                _weigh_slot(table, codes[slot], chances[slot], chosen, slot, around, weighed[slot])
 
 
 def in_context(table: np.ndarray, codes: np.ndarray, chances: np.ndarray) -> np.ndarray:
     """(slots, candidates) chances, given the other slots' likeliest symbols. `codes` are code points, or 0 for none."""
-    logs, codes = np.log(chances + 1e-9), as_counted(codes)
-    scores, chosen = logs.copy(), codes[np.arange(len(codes)), chances.argmax(axis=1)]
-    _weigh(table, codes, logs, scores, chosen, np.zeros(2 * ORDER - 1, codes.dtype))
-    odds = np.exp(scores - scores.max(axis=1, keepdims=True))
-    weighed: np.ndarray = odds * (chances.sum(axis=1) / odds.sum(axis=1))[:, None]
+    weighed, chosen, around = chances.copy(), np.empty(len(codes), np.int64), np.empty(2 * ORDER - 1, np.int64)
+    _weigh(table, codes, chances, chosen, around, weighed)
     return weighed

@@ -5,7 +5,8 @@ import unicodedata
 
 import numpy as np
 
-from triglyph.reading.letters import CLEAR_SPACE, DOUBTFUL, LIKELY_SPACE, Letter, gaps
+from triglyph.reading.gaps import gaps
+from triglyph.reading.letters import CLEAR_SPACE, DOUBTFUL, LIKELY_SPACE, Letter
 from triglyph.reading.scripts import FULL_WIDTH, PERSIAN_DIGITS, is_mark, script_of
 
 _PERSIAN = re.compile("[پچژکگی۴۵۶]")

@@ -4,15 +4,11 @@ import unicodedata
 from collections.abc import Sequence
 from typing import NamedTuple
 
-import cv2
-import numpy as np
-
 from triglyph.reading.scripts import MIRRORED, reordered
 
 # The recogniser is shy of spaces: between words, a slight chance of one is more often right than not.
 LIKELY_SPACE, CLEAR_SPACE = 0.03, 0.5
 DOUBTFUL = 0.95  # a letter that is less sure has a runner-up
-_BETWEEN = np.linspace(0.25, 0.75, 17)  # nearer to a letter's middle, a gap might lie between its own strokes
 
 
 class Letter(NamedTuple):
@@ -42,26 +38,6 @@ def mean_confidence(letters: Sequence[Letter]) -> float:
 
 def is_wide(character: str) -> bool:
     return unicodedata.east_asian_width(character[0]) in "WF"
-
-
-def ink_profile(strip: np.ndarray) -> np.ndarray:
-    """For each column of a grey or RGB strip, how much edge its middle rows have there."""
-    middle = cv2.GaussianBlur(strip[len(strip) // 6 : -len(strip) // 6], (0, 0), 1.0)
-    edges = cv2.morphologyEx(middle, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
-    profile: np.ndarray = np.atleast_3d(edges).mean(axis=(0, 2))
-    return profile
-
-
-def gaps(ink: np.ndarray, middles: np.ndarray) -> list[float]:
-    """The strip's start, the emptiest place between each two letters' middles, and its end, as shares of its length."""
-    before, after = middles[:-1, None], middles[1:, None]
-    places = before + _BETWEEN * (after - before)
-    amounts = np.interp(places, np.arange(len(ink)) + 0.5, ink)
-    least, most = amounts.min(axis=1, keepdims=True), amounts.max(axis=1, keepdims=True)
-    is_empty = amounts <= 0.9 * least + 0.1 * most + 1e-6
-    ranks = is_empty.cumsum(axis=1)
-    medians = places[np.arange(len(places)), (2 * ranks > ranks[:, -1:]).argmax(axis=1)]
-    return [0.0, *(medians / len(ink)).tolist(), 1.0]
 
 
 def spell(letters: Sequence[Letter], space: float = LIKELY_SPACE) -> tuple[str, list[int]]:

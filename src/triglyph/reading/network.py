@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
 
-import cv2
 import numpy as np
 
 from triglyph.errors import ModelError
-from triglyph.reading.letters import DOUBTFUL, Attempt, Letter, gaps, ink_profile, is_wide, mean_confidence
-from triglyph.reading.strips import resized
+from triglyph.geometry.bands import Band
+from triglyph.reading.gaps import gaps, ink_profile
+from triglyph.reading.letters import DOUBTFUL, Attempt, Letter, is_wide, mean_confidence
+from triglyph.reading.strips import cut, greyed, standardised
 from triglyph.runtime.sessions import open_session
 
 _USUAL_ROWS = 48
@@ -44,14 +45,15 @@ class PaddleReader:
         if classes not in (len(self.symbols), len(self.symbols) - 1):  # some have no space
             raise ModelError(f"{path}: its list has {len(self.symbols) - 2} characters, but it needs {classes - 2}")
 
-    def read(self, crop: np.ndarray) -> Attempt:
-        """Read a level (rows, columns, 3) line. The confidence falls with the ink that no letter accounts for."""
-        strip = resized(crop, self.rows)
+    def read(self, pixels: np.ndarray, band: Band) -> Attempt:
+        """Read a band of an RGB image. The confidence falls with the ink that no letter accounts for."""
+        strip = cut(pixels, band, self.rows)
+        profile = ink_profile(standardised(greyed(strip)))
         letters: list[Letter] = []
         skipped, length = 0.0, strip.shape[1]
-        for first, last in _pieces(strip):
+        for first, last in _pieces(profile, self.rows):
             left, right = max(first - _CONTEXT * self.rows, 0), min(last + _CONTEXT * self.rows, length)
-            answer, ink = self._run(strip[:, left:right]), ink_profile(strip[:, left:right])
+            answer, ink = self._run(strip[:, left:right]), profile[left:right]
             best = answer.argmax(axis=1)
             for letter in self._letters(answer, best, ink):
                 start, stop = (left + place * (right - left) for place in (letter.start, letter.stop))
@@ -79,7 +81,7 @@ class PaddleReader:
     def _skipped_share(self, best: np.ndarray, ink: np.ndarray) -> float:
         """The share of the inked steps that lie far from every letter that was read."""
         steps_per_height = self.rows * len(best) / len(ink)
-        ink = cv2.resize(ink[None], (len(best), 1), interpolation=cv2.INTER_AREA)[0]
+        ink = np.diff(np.interp(np.linspace(0, len(ink), len(best) + 1), range(len(ink) + 1), [0, *ink.cumsum()]))
         is_near = np.zeros(len(best), bool)
         read = [step for step, symbol in enumerate(best) if self.symbols[symbol].strip()]
         for step in read:
@@ -106,14 +108,13 @@ class PaddleReader:
         return listing.removesuffix("\n").split("\n")
 
 
-def _pieces(strip: np.ndarray) -> Iterator[tuple[int, int]]:
+def _pieces(profile: np.ndarray, rows: int) -> Iterator[tuple[int, int]]:
     """The columns of pieces short enough to read, cut in the widest gaps."""
-    rows, length = strip.shape[:2]
-    first, longest = 0, _LONGEST * rows
+    first, length, longest = 0, len(profile), _LONGEST * rows
     while length - first > longest:
         low, high = first + longest // 2, first + 3 * longest // 4
-        ink = np.convolve(ink_profile(strip[:, low:high]), np.ones(rows // 4), "valid")
-        cut = low + rows // 8 + int(ink.argmin())
-        yield first, cut
-        first = cut
+        ink = np.convolve(profile[low:high], np.ones(rows // 4), "valid")
+        last = low + rows // 8 + int(ink.argmin())
+        yield first, last
+        first = last
     yield first, length

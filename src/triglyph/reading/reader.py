@@ -3,15 +3,18 @@
 from functools import cached_property
 from pathlib import Path
 
-import cv2
 import numpy as np
 import onnxruntime
 
+from triglyph.geometry.bands import Band
 from triglyph.reading import scripts, strips
 from triglyph.reading.candidates import find_slots
 from triglyph.reading.context import in_context
 from triglyph.reading.decoding import letters_of
-from triglyph.reading.letters import Attempt, Letter, ink_profile, mean_confidence
+from triglyph.reading.gaps import ink_profile
+from triglyph.reading.letters import Attempt, Letter, mean_confidence
+from triglyph.reading.scripts import FOREIGN, NO_TEXT, UPSIDE_DOWN
+from triglyph.runtime.kernel import kernel
 from triglyph.runtime.sessions import open_session
 
 SHIPPED = Path(__file__).parents[1] / "models" / "reader.npz"
@@ -20,8 +23,6 @@ _WIDE_AT_ONCE = 256  # characters; each has a chance for ten thousand symbols
 
 
 class Reader:
-    rows = strips.ROWS
-
     def __init__(self, path: Path = SHIPPED) -> None:
         self._path = path
         with np.load(path) as file:
@@ -39,9 +40,9 @@ class Reader:
         with np.load(self._path) as file:
             return open_session(file["wide"].tobytes()), file["wide_symbols"].view(np.uint32)
 
-    def read(self, crop: np.ndarray) -> Attempt:
-        """Read a level (rows, columns, 3) line. Letters with twins are left to `alphabets.settled`."""
-        strip = strips.standardised(strips.greyed(strips.resized(crop, self.rows)))
+    def read(self, pixels: np.ndarray, band: Band) -> Attempt:
+        """Read a band of an RGB image. Letters with twins are left to `alphabets.settled`."""
+        strip = strips.standardised(strips.greyed(strips.cut(pixels, band, strips.ROWS)))
         chances, kinds, features = self._run(strip)
         upright, foreign, no_text = _verdicts(kinds)
         is_column = chances[:, self._sideways].sum() > chances[:, self._upright].sum()
@@ -54,7 +55,7 @@ class Reader:
             middles = columns[wide]
             if is_column:
                 features = self._run(strips.stood_up(strip, middles))[2]
-                middles = (np.arange(len(wide)) + 0.5) * self.rows
+                middles = (np.arange(len(wide)) + 0.5) * strips.ROWS
             named = self._wide_candidates(features, (middles + strips.PAD).astype(int) // strips.STEP)
             codes[wide, -2], slots.chances[wide, -2] = codes[wide, 1], slots.chances[wide, 1]  # its narrow rival stays
             codes[wide, :-2], slots.chances[wide, :-2] = named[0], named[1] * slots.chances[wide, :1]
@@ -72,9 +73,7 @@ class Reader:
 
     def _run(self, strip: np.ndarray) -> list[np.ndarray]:
         """The narrow symbols' and the kinds' chances at each frame, and the features of each step."""
-        after = strips.PAD + -(strip.shape[1] + 2 * strips.PAD) % strips.STEP
-        padded = cv2.copyMakeBorder(strip, 0, 0, strips.PAD, after, cv2.BORDER_CONSTANT, value=[strips.GROUND])
-        answers: list[np.ndarray] = self._line.run(None, {"strip": padded})
+        answers: list[np.ndarray] = self._line.run(None, {"strip": strips.padded(strip)})
         return answers
 
     def _wide_candidates(self, features: np.ndarray, steps: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -86,9 +85,13 @@ class Reader:
         return codes[symbols], chances
 
 
+@kernel
 def _verdicts(kinds: np.ndarray) -> tuple[float, float, float]:
     """From (frames, kinds): the chances that a line is upright, that part of it is foreign, and that it is no text."""
-    shares, stretch = kinds.mean(axis=0).tolist(), min(_FOREIGN_FRAMES, len(kinds))
-    totals = np.append(0, kinds[:, scripts.FOREIGN].cumsum())
-    foreign = min(float((totals[stretch:] - totals[:-stretch]).max() / stretch), 1)
-    return 1 - shares[scripts.UPSIDE_DOWN], foreign, shares[scripts.NO_TEXT]
+    stretch = min(_FOREIGN_FRAMES, len(kinds))
+    upside_down = no_text = foreign = most_foreign = 0.0
+    for at in range(len(kinds)):
+        upside_down, no_text = upside_down + kinds[at, UPSIDE_DOWN], no_text + kinds[at, NO_TEXT]
+        foreign += kinds[at, FOREIGN] - (kinds[at - stretch, FOREIGN] if at >= stretch else 0)
+        most_foreign = max(most_foreign, foreign)
+    return 1 - upside_down / len(kinds), min(most_foreign / stretch, 1.0), no_text / len(kinds)

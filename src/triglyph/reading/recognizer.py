@@ -1,13 +1,12 @@
 """From lines to text."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
 
-from triglyph.crops import crop_line
 from triglyph.errors import OptionError
 from triglyph.formats.images import ImageSource, read_image
 from triglyph.geometry.bands import Band
@@ -18,6 +17,7 @@ from triglyph.reading.letters import Attempt, Letter, spell
 from triglyph.reading.network import PaddleReader, bundled_model
 from triglyph.reading.reader import Reader
 from triglyph.reading.second_opinion import SecondOpinion
+from triglyph.reading.strips import frame_of
 from triglyph.reading.words import with_words
 from triglyph.result import Result, Shape
 
@@ -27,8 +27,6 @@ _SURELY_UPRIGHT = 0.85  # a line that is less likely to be is tried upside down 
 # there a slip is a leak.
 _SURE_ON_A_PAGE, _SURE_ALONE = 0.95, np.inf
 _TURNED_MARGIN = 0.1  # heights: the detector takes the ascenders of such a line for descenders, and cuts them short
-
-Cut = Callable[[int, bool, int], np.ndarray]  # a line's picture, by its index, whether to turn it, and the rows wanted
 
 
 @dataclass(frozen=True)
@@ -63,14 +61,8 @@ class Recognizer:
         if pixels.shape[:2] != result.mask.shape:
             raise OptionError(f"the result is of another image, of {result.width}×{result.height} pixels")
 
-        def cut(index: int, is_turned: bool, rows: int) -> np.ndarray:
-            if not is_turned:
-                return crop_line(pixels, result.lines[index], height=rows)
-            band = Band(turning.turned(result.lines[index]).polygon)
-            return crop_line(pixels, band.widened(0, _TURNED_MARGIN * band.height), height=rows)
-
         attempts, were_turned = self._attempts(
-            cut, [turning.run_of(line.polygon) for line in result.lines], _SURE_ON_A_PAGE
+            pixels, [line.polygon for line in result.lines], _SURE_ON_A_PAGE, _TURNED_MARGIN
         )
         lines = []
         for found, attempt, is_turned in zip(result.lines, attempts, were_turned, strict=True):
@@ -81,34 +73,41 @@ class Recognizer:
 
     def read_line(self, image: ImageSource, line: Shape | np.ndarray) -> Reading:
         """Read a line, a word or a polygon of their kind. Its letters' places are along that polygon."""
-        return self.read_crop(crop_line(image, line, height=(self._second or self._reader).rows))
-
-    def read_crop(self, crop: ImageSource) -> Reading:
-        """Read a picture of one level line, which may be upside down."""
-        pixels = read_image(crop)
-        (attempt,), (is_turned,) = self._attempts(
-            lambda _, turn, __: np.rot90(pixels, 2 * turn).copy(), [1], _SURE_ALONE
-        )
+        polygon = line.polygon if isinstance(line, Shape) else np.asarray(line, float)
+        (attempt,), (is_turned,) = self._attempts(read_image(image), [polygon], _SURE_ALONE, 0)
         if attempt.confidence < LEAST_CONFIDENCE:
             return Reading(None, attempt.confidence, no_text=attempt.no_text)
         letters = [it._replace(start=1 - it.start, stop=1 - it.stop) if is_turned else it for it in attempt.letters]
         return Reading(spell(letters)[0], attempt.confidence, tuple(letters), attempt.no_text)
 
-    def _attempts(self, cut: Cut, runs: Sequence[complex], sure: float) -> tuple[list[Attempt], list[bool]]:
+    def read_crop(self, crop: ImageSource) -> Reading:
+        """Read a picture of one level line, which may be upside down."""
+        pixels = read_image(crop)
+        return self.read_line(pixels, frame_of(pixels))
+
+    def _attempts(
+        self, pixels: np.ndarray, polygons: Sequence[np.ndarray], sure: float, turned_margin: float
+    ) -> tuple[list[Attempt], list[bool]]:
         """Each line read the right way up, and whether it had to be turned."""
-        attempts = [self._reader.read(cut(index, False, self._reader.rows)) for index in range(len(runs))]
+        bands = list(map(Band, polygons))
+        attempts = [self._reader.read(pixels, band) for band in bands]
+
+        def turned_band(index: int) -> Band:
+            band = Band(turning.from_the_other_end(polygons[index]))
+            return Band(band.widened(0, turned_margin * band.height))
+
         inverted: dict[int, Attempt] = {}
         opinions = np.array([1 - 2 * attempt.upright for attempt in attempts])
         weights = np.array([turning.weight_of(len(attempt.letters)) for attempt in attempts])
 
         def try_inverted(are_suspect: np.ndarray) -> None:
             for index in set(np.flatnonzero(are_suspect).tolist()) - inverted.keys():
-                inverted[index] = other = self._reader.read(cut(index, True, self._reader.rows))
+                inverted[index] = other = self._reader.read(pixels, turned_band(index))
                 opinions[index] = other.upright - attempts[index].upright
                 weights[index] = turning.weight_of(len((other if opinions[index] > 0 else attempts[index]).letters))
 
         try_inverted(np.array([attempt.upright < _SURELY_UPRIGHT for attempt in attempts]))
-        neighbours = turning.neighbours_opinions(runs, opinions, weights)
+        neighbours = turning.neighbours_opinions(list(map(turning.run_of, polygons)), opinions, weights)
         try_inverted(neighbours > 0)
         were_turned = turning.is_upside_down(opinions, weights, neighbours).tolist()
         attempts = [inverted[at] if is_turned else attempts[at] for at, is_turned in enumerate(were_turned)]
@@ -118,7 +117,6 @@ class Recognizer:
             attempts = [it._replace(letters=settled(it.letters, usual)) for it in attempts]
         for index, attempt in enumerate(attempts):
             if self._second and self._second.is_wanted(attempt, sure):
-                attempts[index] = self._second.improved(
-                    attempt, cut(index, were_turned[index], self._second.rows), sure
-                )
+                band = turned_band(index) if were_turned[index] else bands[index]
+                attempts[index] = self._second.improved(attempt, pixels, band, sure)
         return attempts, were_turned

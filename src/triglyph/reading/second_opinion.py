@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from triglyph.geometry.bands import Band
 from triglyph.reading.letters import CLEAR_SPACE, Attempt, Letter, mean_confidence
 from triglyph.reading.network import PaddleReader
 from triglyph.reading.scripts import script_of
@@ -33,8 +34,6 @@ def _can_read(letters: list[Letter], strays: int) -> bool:
 
 
 class SecondOpinion:
-    rows = 48
-
     def __init__(self, path: Path, share_right: Callable[[list[Letter]], float]) -> None:
         self._path, self._share_right = path, share_right
 
@@ -47,9 +46,9 @@ class SecondOpinion:
         least = min((letter.confidence for letter in attempt.letters), default=0)
         return least < sure and attempt.foreign <= _FOREIGN and _can_read(attempt.letters, strays=1)
 
-    def improved(self, attempt: Attempt, crop: np.ndarray, sure: float) -> Attempt:
-        letters, (rows, columns) = attempt.letters, crop.shape[:2]
-        stretches = list(_doubtful_stretches(letters, sure, _NEAR * rows / columns))
+    def improved(self, attempt: Attempt, pixels: np.ndarray, band: Band, sure: float) -> Attempt:
+        letters = attempt.letters
+        stretches = list(_doubtful_stretches(letters, sure, _NEAR * band.height / band.length))
         if not letters or sum(letters[b - 1].stop - letters[a].start for a, b in stretches) > _WHOLE:
             stretches = [(0, len(letters))]
         for first, last in reversed(stretches):
@@ -57,7 +56,7 @@ class SecondOpinion:
             if not _can_read(own, strays=0):
                 continue
             start, stop = (own[0].start, own[-1].stop) if own else (0, 1)
-            other = self._reader.read(crop[:, int(start * columns) : int(stop * columns) + 1])
+            other = self._reader.read(pixels, Band(band.part(start * band.length, stop * band.length)))
             if other.confidence >= max(mean_confidence(own) - _BENEFIT, _LEAST):
                 letters = [
                     *letters[:first],

@@ -1,7 +1,10 @@
 """Prepare the picture of a line for the reader. Training prepares its lines with the same functions."""
 
-import cv2
 import numpy as np
+
+from triglyph.crops import columns_of, straightened
+from triglyph.geometry.bands import Band
+from triglyph.runtime.kernel import inner, kernel, read_only
 
 ROWS = 32
 STEP = 4  # columns for each step of the network
@@ -10,30 +13,94 @@ PAD = 6  # columns of ground at each end of a line
 WIDE_TAPS = (-2, 0, 2)  # the steps around a CJK character from which it is told
 GROUND, LEVELS_PER_DEVIATION = 128, 30  # of a standard strip: its mean, and its standard deviation
 _LEAST_DEVIATION = 2.0  # grey levels; the noise of an empty strip is not blown up into strokes
+_ITERATIONS = 30  # for the main axis; if the second has half its variance, ten would do
+_EDGE_ROWS = 2  # at the top and at the bottom, which show the ground
 
 
-def resized(crop: np.ndarray, rows: int) -> np.ndarray:
-    columns = max(round(crop.shape[1] * rows / len(crop)), rows // 3)
-    return cv2.resize(crop, (columns, rows), interpolation=cv2.INTER_AREA if len(crop) > rows else cv2.INTER_CUBIC)
+def frame_of(picture: np.ndarray) -> np.ndarray:
+    """The polygon of a line that fills a picture."""
+    rows, columns = picture.shape[:2]
+    return np.array([(0, 0), (columns, 0), (columns, rows), (0, rows)], float)
+
+
+def cut(pixels: np.ndarray, band: Band, rows: int) -> np.ndarray:
+    """A line as a network takes it: (rows, columns, 3). A narrow one is stretched."""
+    return straightened(pixels, band, rows, max(columns_of(band, rows), rows // 3))
 
 
 def greyed(crop: np.ndarray) -> np.ndarray:
     """(rows, columns, 3) uint8 to (rows, columns) float32, along the colours' main axis, so that red on green shows."""
-    colours = crop.astype(np.float32)
-    _, axes = cv2.PCACompute(colours[::2, ::2].reshape(-1, 3), np.empty(0), maxComponents=1)
-    return cv2.transform(colours, axes / np.float32(np.sqrt(3)))
+    grey = np.empty(crop.shape[:2], np.float32)
+    _project(read_only(crop.ravel()), _main_axis(read_only(np.ascontiguousarray(crop))), grey.ravel())
+    return grey
+
+
+@kernel
+def _main_axis(crop: np.ndarray) -> tuple[float, float, float]:
+    """Of every second pixel in every second row. It points towards white, and a grey keeps its level."""
+    count = r = g = b = rr = rg = rb = gg = gb = bb = 0.0
+    for row in range(0, crop.shape[0], 2):
+        for column in range(0, crop.shape[1], 2):
+            pixel = crop[row, column]
+            red, green, blue = np.float64(pixel[0]), np.float64(pixel[1]), np.float64(pixel[2])
+            count, r, g, b = count + 1, r + red, g + green, b + blue
+            rr, gg, bb = rr + red * red, gg + green * green, bb + blue * blue
+            rg, rb, gb = rg + red * green, rb + red * blue, gb + green * blue
+    rr, gg, bb = rr - r * r / count + 1, gg - g * g / count + 1, bb - b * b / count + 1
+    rg, rb, gb = rg - r * g / count, rb - r * b / count, gb - g * b / count
+    r, g, b = 1.0, 1.7, 0.6  # power iteration, from a direction that no two plain colours are square to
+    for _ in range(_ITERATIONS):
+        r, g, b = rr * r + rg * g + rb * b, rg * r + gg * g + gb * b, rb * r + gb * g + bb * b
+        length = np.sqrt(3 * (r * r + g * g + b * b)) * (1 if r + g + b >= 0 else -1)
+        r, g, b = r / length, g / length, b / length
+    return r, g, b
+
+
+@kernel
+def _project(colours: np.ndarray, axis: tuple[float, float, float], grey: np.ndarray) -> None:
+    red, green, blue = np.float32(axis[0]), np.float32(axis[1]), np.float32(axis[2])
+    for at in range(len(grey)):
+        grey[at] = red * colours[3 * at] + green * colours[3 * at + 1] + blue * colours[3 * at + 2]
 
 
 def standardised(grey: np.ndarray) -> np.ndarray:
     """(ROWS, columns) to uint8 of a fixed mean and deviation, with the ink light where the edges show the ground."""
-    mean, deviation = (value.item() for value in cv2.meanStdDev(grey))
-    edges = (cv2.mean(grey[:2])[0] + cv2.mean(grey[-2:])[0]) / 2
-    gain = LEVELS_PER_DEVIATION / max(deviation, _LEAST_DEVIATION) * (1 if edges <= mean else -1)
-    return cv2.addWeighted(grey, gain, grey, 0, GROUND - gain * mean, dtype=cv2.CV_8U)
+    strip = np.empty(grey.shape, np.uint8)
+    _standardise(np.ascontiguousarray(grey, np.float32).ravel(), _EDGE_ROWS * grey.shape[1], strip.ravel())
+    return strip
+
+
+@inner
+def _moments(values: np.ndarray) -> tuple[float, float]:
+    """The mean and the variance."""
+    total = squares = 0.0
+    for at in range(len(values)):
+        total += np.float64(values[at])
+        squares += np.float64(values[at]) ** 2
+    mean = total / len(values)
+    return mean, squares / len(values) - mean**2
+
+
+@kernel
+def _standardise(grey: np.ndarray, edge: int, strip: np.ndarray) -> None:
+    mean, variance = _moments(grey)
+    is_dark_ink = _moments(grey[:edge])[0] + _moments(grey[len(grey) - edge :])[0] > 2 * mean
+    gain = LEVELS_PER_DEVIATION / np.sqrt(max(variance, _LEAST_DEVIATION**2)) * (-1 if is_dark_ink else 1)
+    scale, offset = np.float32(gain), np.float32(GROUND + 0.5 - gain * mean)
+    for at in range(len(grey)):
+        strip[at] = np.int32(min(max(scale * grey[at] + offset, np.float32(0)), np.float32(255)))
+
+
+def padded(strip: np.ndarray) -> np.ndarray:
+    """With ground at both ends, up to a whole number of steps."""
+    columns = strip.shape[1] + 2 * PAD
+    whole = np.full((len(strip), columns + -columns % STEP), GROUND, np.uint8)
+    whole[:, PAD : columns - PAD] = strip
+    return whole
 
 
 def stood_up(strip: np.ndarray, middles: np.ndarray) -> np.ndarray:
     """The characters of a column that lies on its side, set upright in a row: (ROWS, ROWS × characters)."""
-    padded = cv2.copyMakeBorder(strip, 0, 0, ROWS // 2, ROWS // 2, cv2.BORDER_REPLICATE)
+    wider = np.pad(strip, ((0, 0), (ROWS // 2, ROWS // 2)), "edge")
     firsts = np.rint(middles).astype(int).clip(0, strip.shape[1])
-    return np.hstack([padded[::-1, first : first + ROWS].T for first in firsts])
+    return np.hstack([wider[::-1, first : first + ROWS].T for first in firsts])

@@ -42,12 +42,12 @@ def turned(line: Line) -> Line:
     count = len(line.character_polygons)
     return replace(
         line,
-        polygon=_from_the_other_end(line.polygon),
+        polygon=from_the_other_end(line.polygon),
         character_polygons=np.roll(line.character_polygons[::-1], 2, axis=1),
-        word_polygons=tuple(map(_from_the_other_end, line.word_polygons[::-1])),
+        word_polygons=tuple(map(from_the_other_end, line.word_polygons[::-1])),
         word_starts=tuple(count - stop for stop in [*line.word_starts, count][:0:-1]),
     )
 
 
-def _from_the_other_end(polygon: np.ndarray) -> np.ndarray:
+def from_the_other_end(polygon: np.ndarray) -> np.ndarray:
     return np.roll(polygon, len(polygon) // 2, axis=0)

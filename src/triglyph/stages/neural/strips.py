@@ -104,7 +104,7 @@ def split_into_chunks(areas: LocatedBands, inspector: Inspector) -> list[Located
 
 
 def straighten(image: np.ndarray, areas: Bands, inspector: Inspector) -> Strips:
-    """The strips that an inspector reads. `crop_line` interpolates more finely, but through OpenCV and far slower."""
+    """The strips that an inspector reads. `crop_line` interpolates more finely, but is slower."""
     counts = column_counts(areas, inspector)
     pitch = areas.last_rung * areas.height / (inspector.band_rows * areas.length)
     origin = (areas.last_rung - counts * pitch) / 2
