@@ -150,7 +150,7 @@ def test_a_match_covers_its_whole_word_and_no_other():
 
 def test_a_line_that_cannot_be_read_is_covered(tmp_path):
     class Illiterate(triglyph.Recognizer):
-        def read_crop(self, crop):
+        def read_line(self, image, line):
             return triglyph.reading.Reading(None, 0.1)
 
     report = triglyph.redact_file(saved([PAGE], "PNG"), tmp_path / "a.png", match="@", recognizer=Illiterate())
