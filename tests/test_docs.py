@@ -51,3 +51,11 @@ def test_links_lead_somewhere():
     for page in map(ROOT.joinpath, PAGES):
         for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text("utf-8")):
             assert (page.parent / target).exists(), f"{page.name} links to {target}"
+
+
+def test_links_to_sections_lead_to_headings():
+    for page in map(ROOT.joinpath, PAGES):
+        for target, section in re.findall(r"\]\((?!https?:)([^)#]*)#([^)]+)", page.read_text("utf-8")):
+            headings = re.findall(r"^#+ (.*)", (page.parent / (target or page.name)).read_text("utf-8"), re.MULTILINE)
+            anchors = [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+            assert section in anchors, f"{page.name} links to {target}#{section}"

@@ -21,7 +21,9 @@ COMMANDS = {
 
 
 def build_app() -> typer.Typer:
-    app = typer.Typer(help="Find text in images and video.", no_args_is_help=True, add_completion=False)
+    app = typer.Typer(
+        help="Find, read, erase or redact text in images, PDFs and video.", no_args_is_help=True, add_completion=False
+    )
     app.callback()(lambda: None)
     for name, module in COMMANDS.items():
         source = importlib.import_module(f"triglyph.cli.{module}")

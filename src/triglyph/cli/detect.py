@@ -18,8 +18,8 @@ if TYPE_CHECKING:
     from triglyph.batch.detection import Finder
 
 _FORMATS = (
-    "json (the default), paddle, ppocrlabel or coco; with a file for each page, icdar, labelme, hocr or page;"
-    " or, for each input, its text or a searchable pdf."
+    "One file for the run: json (the default), paddle, ppocrlabel, coco. One for each page: icdar, labelme, hocr, page."
+    " One for each input: text, pdf (searchable)."
 )
 
 
@@ -29,20 +29,21 @@ def command(
     threshold: options.Threshold = 0.5,
     format_name: Annotated[str | None, typer.Option("--format", metavar="NAME", help=_FORMATS)] = None,
     output: Annotated[
-        Path | None, typer.Option("--output", "-o", help="A file, or a folder for a format with a file for each input.")
+        Path | None,
+        typer.Option("--output", "-o", help="The output file, or folder if the format writes several files."),
     ] = None,
-    masks: Annotated[Path | None, typer.Option(metavar="DIR", help="Write stroke masks, white on black.")] = None,
-    overlays: Annotated[Path | None, typer.Option(metavar="DIR", help="Write images with the text marked.")] = None,
-    crops: Annotated[Path | None, typer.Option(metavar="DIR", help="Write each line, straightened.")] = None,
-    read: Annotated[bool, typer.Option("--read", help="Add each line's text.")] = False,
+    masks: Annotated[Path | None, typer.Option(metavar="DIR", help="Save masks, white on the text's pixels.")] = None,
+    overlays: Annotated[Path | None, typer.Option(metavar="DIR", help="Save images with the text marked.")] = None,
+    crops: Annotated[Path | None, typer.Option(metavar="DIR", help="Save a straightened crop of each line.")] = None,
+    read: Annotated[bool, typer.Option("--read", help="Also read each line's text (OCR).")] = False,
     recognizer: options.Recognizer = None,
-    has_text: Annotated[bool, typer.Option("--has-text", help="Only list the files that hold text.")] = False,
+    has_text: Annotated[bool, typer.Option("--has-text", help="Only list the files that contain text.")] = False,
     workers: options.Workers = None,
     resume: options.Resume = False,
     overwrite: options.Overwrite = False,
     scheduler: options.Scheduler = None,
 ) -> None:
-    """Find the text in images, documents and folders of them."""
+    """Find text in images, PDFs and folders, and read it if asked."""
     from triglyph.batch import Batch
     from triglyph.batch.detection import Export, Finder, HasText
     from triglyph.batch.detectors import ModelChoice

@@ -29,17 +29,18 @@ def command(
     model: Model = "default",
     threshold: Threshold = 0.5,
     predictions: Annotated[
-        list[Path] | None, typer.Option(exists=True, help="Score these in place of a model. Give one for each set.")
+        list[Path] | None,
+        typer.Option(exists=True, help="Score these saved detections instead of a model. One for each set."),
     ] = None,
     masks: Annotated[
         list[Path] | None, typer.Option(exists=True, file_okay=False, help="The predictions' masks, white on text.")
     ] = None,
     unit: Annotated[
-        UnitChoice, typer.Option(help="What DetEval and IoU match; auto follows the labels.")
+        UnitChoice, typer.Option(help="Score words or lines by DetEval and IoU; auto follows the labels.")
     ] = UnitChoice.AUTO,
-    as_json: Annotated[bool, typer.Option("--json", help="Print JSON in place of a table.")] = False,
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON instead of a table.")] = False,
     overlays: Annotated[
-        Path | None, typer.Option(file_okay=False, help="Draw the worst images into this folder.")
+        Path | None, typer.Option(file_okay=False, help="Draw the images with most errors into this folder.")
     ] = None,
     worst: Annotated[int, typer.Option(min=1, help="How many images of each set to draw.")] = 10,
     overwrite: Overwrite = False,

@@ -32,12 +32,16 @@ def _check_effort(value: float) -> float:
 def command(
     sets: Annotated[list[Path], typer.Argument(metavar="SET...", help="Labelled folders or label files.")],
     output: Annotated[str, typer.Option("--output", "-o", metavar="MODEL", help="The model file to write.")],
-    start: Annotated[str, typer.Option("--from", help="`default`, `paper` or a model file.")] = "default",
-    method: Annotated[Method, typer.Option(help="How the mixtures are fitted.")] = Method.MMS,
-    effort: Annotated[float, typer.Option(callback=_check_effort, help="2 tunes the networks twice as long.")] = 1.0,
-    seed: Annotated[int, typer.Option(min=0, help="Another seed sets other images aside.")] = 0,
+    start: Annotated[
+        str, typer.Option("--from", help="The model to start from: `default`, `paper` or a file.")
+    ] = "default",
+    method: Annotated[Method, typer.Option(help="How the Gaussian mixture scorer is fitted.")] = Method.MMS,
+    effort: Annotated[
+        float, typer.Option(callback=_check_effort, help="Multiplies the number of training steps.")
+    ] = 1.0,
+    seed: Annotated[int, typer.Option(min=0, help="Seeds the validation split and the training.")] = 0,
 ) -> None:
-    """Adapt a model to your own labelled images."""
+    """Fine-tune the detector on your own labelled images."""
     from triglyph.adaptation.run import train
     from triglyph.formats.images.quiet import quiet_decoders
 
