@@ -19,9 +19,9 @@ from triglyph.model import load_model
 from triglyph.presets import NeuralPreset
 from triglyph.stages.neural.networks import Inspector, Locator
 
-LOCATOR_STEPS, INSPECTOR_STEPS = 67_000, 48_000
+LOCATOR_STEPS, INSPECTOR_STEPS = 60_000, 48_000
 # The inspector learns from the locator at these shares of its training. The young one makes many more mistakes.
-LOCATOR_AGES = (0.5, 0.9)
+LOCATOR_AGES = (0.5, 0.8)
 CALIBRATION_BATCHES = 8
 
 

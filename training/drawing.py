@@ -30,18 +30,18 @@ SETS: dict[str, tuple[Composer, int]] = {
     "scenes/short": (_scenes(_SHORT), 800),
     "scenes/columns": (_scenes(_COLUMNS), 700),
     "scenes/lone": (_scenes(_LONE), 800),
-    "pages/all": (partial(documents.compose, "pages"), 5500),
-    "comics/all": (partial(documents.compose, "comics"), 1400),
-    "devices/all": (partial(documents.compose, "devices"), 1100),
+    "pages/all": (partial(documents.compose, "pages"), 4000),
+    "comics/all": (partial(documents.compose, "comics"), 1200),
+    "devices/all": (partial(documents.compose, "devices"), 700),
+    "clutter/all": (partial(documents.compose, "clutter"), 1200),
     "fresh/scenes": (_scenes(_USUAL), 400),
     "fresh/short": (_scenes(_SHORT), 400),
     "fresh/pages": (partial(documents.compose, "pages"), 400),
     "fresh/comics": (partial(documents.compose, "comics"), 200),
     "fresh/devices": (partial(documents.compose, "devices"), 150),
-    "pages/clutter": (partial(documents.compose, "clutter"), 900),
-    "fresh/clutter": (partial(documents.compose, "clutter"), 100),
+    "fresh/clutter": (partial(documents.compose, "clutter"), 200),
 }
-KINDS = ("scenes", "pages", "comics", "devices")
+KINDS = ("scenes", "pages", "comics", "devices", "clutter")
 _SEEDS_OF_A_SET = 100_000
 
 

@@ -37,7 +37,7 @@ from triglyph.stages.neural.strips import Strips, straighten
 COLUMNS, BATCH = 128, 64
 MIX = {"curved": 0.11, "bilingual": 0.07, "scene": 0.015, "strokes": 0.12, "web": 0.035, "textless": 0.02}
 MIX |= {"forms": 0.03, "handwriting": 0.025, "typed": 0.015, "manuscripts": 0.08, "mistakes": 0.09}
-MIX |= {"scenes": 0.19, "pages": 0.12, "comics": 0.055, "devices": 0.025}
+MIX |= {"scenes": 0.18, "pages": 0.11, "comics": 0.055, "devices": 0.02, "clutter": 0.025}
 VIEWS = {"strokes": 8, "manuscripts": 6, "typed": 3, "scene": 2, "web": 2}  # of a picture by each locator, if not one
 MOST_DRAWN = 1800  # pictures of a kind; their strips are held in memory
 # (columns, rows, 3) pixels, (columns, verdicts) targets, and (columns, rows) ink targets.
@@ -156,7 +156,7 @@ def gather_strips(data: Path, work: Path, locators: Sequence[Locator], seed: int
             path, labels = rows[index]
             example = sources.load_drawn(path, labels)
             found[kind] += _inspect(rng, locator, example, kind, labels)
-            found["mistakes"] += _mistakes(rng, locator, example) if kind in ("comics", "devices") else ()
+            found["mistakes"] += _mistakes(rng, locator, example) if kind in ("comics", "devices", "clutter") else ()
     return {name: tuple(map(np.concatenate, zip(*parts, strict=True))) for name, parts in found.items()}
 
 

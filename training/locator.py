@@ -3,6 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
+import cv2
 import numpy as np
 import torch
 from torch.nn import functional
@@ -16,26 +17,27 @@ from triglyph.adaptation.targets import Example, Targets
 from triglyph.stages.neural.networks import Locator
 
 SIDE, BATCH = 256, 16
-PHOTO_ZOOM = 0.75  # photos are kept at this size, to save memory; the locator meets them smaller still
-_PAGE = Jitter(zoom=0.3, turn=0.03, recolour=0.15, distant=0.06, quarter_turn=0.12, tilt=0.03)
+_PAGE = Jitter(zoom=0.3, turn=0.03, recolour=0.15, distant=0.06, quarter_turn=0.18, tilt=0.03)
 _DRAWN = replace(_PAGE, zoom=0.25, on_text=0.45, distant=0)
 # For each source: its share of the crops, and its jitter.
 MIX = {
-    "curved": (0.23, Jitter()),
-    "bilingual": (0.11, Jitter(on_text=0.55, turn=0.2)),
+    "curved": (0.255, Jitter()),
+    "bilingual": (0.125, Jitter(on_text=0.55, turn=0.2)),
     "scene": (0.025, Jitter()),
-    "strokes": (0.04, Jitter(distant=0.25)),
+    "strokes": (0.045, Jitter(distant=0.25)),
     "web": (0.04, Jitter(turn=0.03)),
-    "textless": (0.035, Jitter()),
-    "forms": (0.03, _PAGE),
-    "handwriting": (0.045, _PAGE),
+    "textless": (0.04, Jitter()),
+    "forms": (0.025, _PAGE),
+    "handwriting": (0.035, _PAGE),
     "typed": (0.02, _PAGE),
-    "manuscripts": (0.03, _PAGE),
+    "manuscripts": (0.025, _PAGE),
     "scenes": (0.135, Jitter(zoom=0.25, turn=0.03, on_text=0.5, distant=0)),
-    "pages": (0.175, _DRAWN),
-    "comics": (0.055, replace(_DRAWN, quarter_turn=0.02)),
-    "devices": (0.03, replace(_DRAWN, on_text=0.75, turn=0.08, quarter_turn=0.04)),
+    "pages": (0.13, _DRAWN),
+    "comics": (0.045, replace(_DRAWN, quarter_turn=0.02)),
+    "devices": (0.02, replace(_DRAWN, on_text=0.75, turn=0.08, quarter_turn=0.04)),
+    "clutter": (0.035, replace(_DRAWN, on_text=0.3, quarter_turn=0.02)),
 }
+_CUT_OUT_SHARE = 0.05  # of the crops of photos
 _DRAWN_SCALE = {"pages": 0.85, "comics": 0.8}  # real pages are larger than drawn ones, and so are shrunk
 
 
@@ -55,21 +57,22 @@ def locator_loss(answer: torch.Tensor, stacked: torch.Tensor) -> torch.Tensor:
 
 
 def load_examples(data: Path, work: Path) -> dict[str, list[Example]]:
+    """Drawn pictures stay JPEG files in memory: decoded, they would take 10 GB."""
     examples = {
-        kind: [sources.load_drawn(*it, with_mask=False) for it in drawing.drawn(work, kind)] for kind in drawing.KINDS
+        kind: [sources.label_drawn(np.fromfile(path, np.uint8), words) for path, words in drawing.drawn(work, kind)]
+        for kind in drawing.KINDS
     }
-    for name in sources.REAL_SETS:
-        is_shrunk = name in sources.PHOTO_SETS and name not in ("web", "textless")
-        examples[name] = [
-            sources.zoomed(it, PHOTO_ZOOM if is_shrunk else 1) for it in sources.load_real(data, work, name)
-        ]
-    return examples
+    return examples | {name: list(sources.load_real(data, work, name)) for name in sources.REAL_SETS}
 
 
 def draw_batch(rng: np.random.Generator, examples: dict[str, list[Example]]) -> tuple[np.ndarray, np.ndarray]:
     crops = []
     for name in rng.choice(list(MIX), BATCH, p=[share for share, _ in MIX.values()]):
         example = examples[name][rng.integers(len(examples[name]))]
+        if name in drawing.KINDS:
+            example = replace(example, image=cv2.imdecode(example.image, cv2.IMREAD_COLOR_RGB))
+        elif name in sources.PHOTO_SETS and example.words and rng.random() < _CUT_OUT_SHARE:
+            example = sources.cut_out(rng, example)
         scale = _DRAWN_SCALE.get(name) or LOCATOR.first_scale(*example.image.shape[:2])
         crops.append(random_crop(rng, example, SIDE, scale, MIX[name][1]))
     pixels, targets = zip(*crops, strict=True)

@@ -4,19 +4,19 @@ from dataclasses import replace
 
 import numpy as np
 
-from training.synthetic import backdrops
+from training.synthetic import backdrops, figures
 from training.synthetic.canvas import Paint
 from training.synthetic.pen import Box, Pen
-from training.synthetic.phrases import pick
+from training.synthetic.phrases import pick, prose_word
 
 
 def set_solid(pen: Pen, box: Box) -> None:
     """Rows of square characters with next to no leading, so that they line up in columns too."""
     (left, top, right, bottom), rng = box, pen.rng
     script = pick(rng, ["chinese", "chinese", "chinese", "japanese"])
-    pen = pen.in_style(script, script, em=rng.uniform(12, 34), tracking=0, space=0, stretch=1)
+    pen = pen.in_style(script, script, em=np.exp(rng.uniform(2.4, 3.7)), tracking=0, space=0, stretch=1)
     count = int((right - left) * rng.uniform(0.6, 1) / pen.em)
-    for baseline in np.arange(top + pen.em, bottom, pen.em * rng.uniform(1.0, 1.12)):
+    for baseline in np.arange(top + pen.em, bottom, pen.em * rng.uniform(0.97, 1.12)):
         if strip := pen.fill((count + 6) * pen.em):
             pen.put(pen.set(["".join(strip.words)[:count]]), left, baseline)
 
@@ -45,3 +45,21 @@ def outlined_on_pattern(pen: Pen, box: Box) -> None:
     for baseline in np.arange(top + 1.2 * pen.em, bottom - 0.3 * pen.em, pen.em * rng.uniform(1.4, 2.2)):
         if strip := pen.fill((right - left - pen.em) * rng.uniform(0.5, 1)):
             pen.put(strip, left + pen.em / 2, baseline)
+
+
+def among_small_figures(pen: Pen, box: Box) -> None:
+    """Codes, icons and drawings as small as letters, which is how a coarse look sees them, between true words."""
+    rng, (left, top, right, bottom) = pen.rng, np.array(box, int).tolist()
+    kinds = [figures.square_code, figures.square_code, figures.icon, figures.icon, figures.clip_art, figures.bar_code]
+    while top + (side := int(np.exp(rng.uniform(2.6, 4.6)))) < bottom:
+        x, beside = left + int(rng.integers(30)), replace(pen, em=min(side * rng.uniform(0.5, 0.9), 40))
+        while x + side < right:
+            strip = beside.set([prose_word(rng, pen.script)])
+            if rng.random() < 0.35 and beside.em > 11 and x + beside.width(strip) < right:
+                beside.put(strip, x, top + side / 2 + 0.3 * beside.em)
+                x += int(beside.width(strip) + beside.em)
+            else:
+                pick(rng, kinds)(rng, pen.canvas.image[top : top + side, x : x + side], pen.paint.colour)
+                x += side
+            x += int(side * rng.uniform(0.4, 1.6))
+        top += int(side * rng.uniform(1.3, 1.9))

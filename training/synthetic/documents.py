@@ -42,9 +42,22 @@ PARTS = {
         pages.glossed: 3,
         _figure: 16,
     },
-    "clutter": {clutter.set_solid: 4, clutter.over_another_sheet: 3, clutter.outlined_on_pattern: 3},
+    "clutter": {
+        clutter.set_solid: 5,
+        clutter.among_small_figures: 5,
+        clutter.over_another_sheet: 2,
+        clutter.outlined_on_pattern: 3,
+        pages.glossed: 2,
+        pages.titles: 2,
+    },
     "comics": {comics.panel: 1},
     "devices": {devices.segments: 3, devices.dots: 3, devices.relief: 2, devices.stacks: 2, _figure: 2},
+}
+
+
+_MEDIA = {
+    "pages": ["clean", "clean", "dark", "coloured", "aged", "aged", "copied"],
+    "clutter": ["clean", "clean", "clean", "dark", "coloured"],
 }
 
 
@@ -95,7 +108,7 @@ def _to_black_and_white(rng: np.random.Generator, canvas: Canvas) -> np.ndarray:
 
 def compose(kind: str, rng: np.random.Generator, photos: Sequence[Path]) -> Canvas:
     """`kind` is one of `PARTS`."""
-    medium = "clean" if kind != "pages" else pick(rng, ["clean", "clean", "dark", "coloured", "aged", "aged", "copied"])
+    medium = pick(rng, _MEDIA.get(kind, ["clean"]))
     paper = {"dark": rng.uniform(10, 50), "coloured": backdrops.random_colour(rng), "aged": rng.uniform(170, 235)}
     ground = np.clip(paper.get(medium, rng.uniform(235, 265)) + rng.normal(0, 4, 3), 0, 255)
     canvas = Canvas(rng, np.full((SIDE, SIDE, 3), ground, np.uint8), photos)

@@ -9,6 +9,8 @@ import numpy as np
 from PIL import Image
 
 from training.synthetic import backdrops
+from training.synthetic.fonts import TRAINING_FAMILIES, font_files
+from training.synthetic.lettering import glyph
 from training.synthetic.phrases import pick
 
 CLIP_ART = Path("/usr/share/openclipart/png")
@@ -23,6 +25,9 @@ _TEXTLESS_FOLDERS = (
     "buildings",
 )
 _LARGEST_CLIP_ART = 1500  # px
+# Of Material Icons: actions, messages, devices, places and people. Those for editors and cameras are often letters.
+_ICON_CODES = (*range(0xE0AF, 0xE0E5), *range(0xE14B, 0xE16D), *range(0xE52D, 0xE573), *range(0xE5C3, 0xE5DF))
+_ICON_CODES += (*range(0xE7EE, 0xE815), *range(0xE84D, 0xE901))
 
 
 @cache
@@ -61,12 +66,34 @@ def clip_art(rng: np.random.Generator, window: np.ndarray, ink: np.ndarray) -> N
     _lay(window, picture[..., 3] / np.float32(255), picture[..., :3])
 
 
+def icon(rng: np.random.Generator, window: np.ndarray, ink: np.ndarray) -> None:
+    cover, side = (
+        glyph(font_files(TRAINING_FAMILIES["icons"][0])[0], chr(pick(rng, _ICON_CODES)))[0],
+        min(window.shape[:2]),
+    )
+    if side and cover.size > 1:
+        cover = np.pad(cover, [((max(cover.shape) - extent) // 2,) * 2 for extent in cover.shape])
+        _lay(window[:side, :side], cv2.resize(cover, (side, side), interpolation=cv2.INTER_AREA) / np.float32(255), ink)
+
+
+def windows(rng: np.random.Generator, window: np.ndarray, ink: np.ndarray) -> None:
+    """Rows of like boxes, as on a drawn building or a form."""
+    size = np.exp(rng.uniform(2, 3.5)) * np.array([rng.uniform(0.5, 1.4), 1])
+    step, cover = size * rng.uniform(1.25, 2.4, 2), np.zeros(window.shape[:2], np.uint8)
+    thickness = pick(rng, [1, 2, 2, 3, cv2.FILLED])
+    for place in np.ndindex(*(cover.shape[::-1] // step).astype(int)):
+        cv2.rectangle(cover, *(2 + step * place + [0 * size, size]).astype(int).tolist(), 1, thickness)
+    _lay(window, cover, ink)
+
+
 def square_code(rng: np.random.Generator, window: np.ndarray, ink: np.ndarray) -> None:
     count, side = pick(rng, [21, 21, 25, 29, 33, 41]), min(window.shape[:2])
     modules = rng.random((count, count)) < 0.5
     rings = np.abs(np.indices((8, 8)) - 3).max(axis=0)
     for corner in (modules, modules[::-1], modules[:, ::-1])[: pick(rng, [3, 3, 3, 0])]:
         corner[:8, :8] = np.isin(rings, (0, 1, 3))
+    if rng.random() < 0.5:  # on a white card
+        window[:side, :side], modules, ink = 255, np.pad(modules, rng.integers(1, 5)), np.full(3, rng.uniform(0, 50))
     _lay(window[:side, :side], cv2.resize(modules.astype(np.float32), (side, side), interpolation=cv2.INTER_AREA), ink)
 
 
@@ -145,7 +172,7 @@ def draw_line_art(rng: np.random.Generator, window: np.ndarray, photos: Sequence
     tones = np.array([0, rng.uniform(90, 220), 255], np.uint8)[np.digitize(grey, rng.uniform((10, 80), (70, 190)))]
     window[:] = np.minimum(_screentone(rng, tones) if rng.random() < 0.6 else tones, contours)[..., None]
     for _ in range(rng.integers(3)):
-        strokes(rng, _part(rng, window, 0.15), np.zeros(3))
+        pick(rng, [strokes, strokes, strokes, windows])(rng, _part(rng, window, 0.15), np.zeros(3))
 
 
-KINDS = (clip_art, square_code, square_code, bar_code, strokes, strokes, chart, chart, speckle)
+KINDS = (clip_art, square_code, square_code, bar_code, strokes, strokes, windows, chart, chart, speckle)

@@ -37,6 +37,7 @@ TRAINING_FAMILIES = {
     "hebrew": ["noto/NotoSansHebrew*", "noto/NotoSerifHebrew*"],
     "thai": ["noto/Noto*Thai-*"],
     "symbols": ["dejavu/DejaVuSans.ttf"],
+    "icons": ["material-design-icons-iconfont/*"],
     "print": _PRINT,
     "mono": _MONO,
     "cursive": ["dancingscript/*", "kristi/*", "breip/*", "femkeklaver/*", "urw-base35/Z003*.otf", "kaushanscript/*"],

@@ -6,8 +6,9 @@ import cv2
 import numpy as np
 
 from training.synthetic import backdrops
+from training.synthetic.figures import icon
 from training.synthetic.lettering import EM
-from training.synthetic.pen import Box, Pen
+from training.synthetic.pen import DOWNWARDS, Box, Pen
 from training.synthetic.phrases import SHAPED_SCRIPTS, SQUARE_SCRIPTS, figures, pick, prose_word
 
 _OPENINGS = ("-", "–", "—", "•", "*", "...", "1.", "a)", "(2)", "§", "==", ">", "+", "#")
@@ -128,7 +129,9 @@ def menu(pen: Pen, box: Box) -> None:
         x = left + 0.5 * pen.em
         while x + pen.width(strip := pen.set(_entry(pen, "words"))) + 2 * pen.em < right:
             corner, size = (int(x), int(baseline - 0.85 * pen.em)), int(pen.em)
-            if kind == "icon":
+            if kind == "icon" and rng.random() < 0.7:
+                icon(rng, image[corner[1] : corner[1] + size, corner[0] : corner[0] + size], pen.paint.colour)
+            elif kind == "icon":
                 backdrops.draw_icon(rng, image, *corner, size, colour)
             elif kind != "plain":
                 inset = 0.35 * pen.em * (kind == "button")
@@ -169,7 +172,9 @@ def with_readings(pen: Pen, words: list[str], x: float, baseline: float, share: 
 
 def glossed(pen: Pen, box: Box) -> None:
     left, top, right, bottom = box
-    pen = pen.in_style("japanese", "japanese", em=max(pen.em, 20), tracking=0, space=0)
+    pen = pen.in_style("japanese", "japanese", em=pen.rng.uniform(18, 48), tracking=0, space=0)
+    if pen.rng.random() < 0.5:
+        pen, (left, top, right, bottom) = replace(pen, upright=True, frame=DOWNWARDS), (top, -right, bottom, -left)
     for baseline in np.arange(top + 1.6 * pen.em, bottom, pen.em * pen.rng.uniform(1.7, 2.3)):
-        if strip := pen.fill((right - left) * pen.rng.uniform(0.5, 1)):
+        if strip := pen.fill((right - left) * pen.rng.uniform(0.5, 0.93)):
             with_readings(pen, strip.words, left, baseline, 0.8)
