@@ -10,7 +10,7 @@ import numpy as np
 import torch
 from torch.nn import functional
 
-from training import drawing, sources
+from training import drawing, sources, variants
 from training.designs import INSPECTOR
 from training.network import Network, fit
 from training.synthetic.phrases import UNSPACED_SCRIPTS
@@ -36,9 +36,9 @@ from triglyph.stages.neural.strips import Strips, straighten
 
 COLUMNS, BATCH = 128, 64
 MIX = {"curved": 0.11, "bilingual": 0.07, "scene": 0.015, "strokes": 0.12, "web": 0.035, "textless": 0.02}
-MIX |= {"forms": 0.03, "handwriting": 0.025, "typed": 0.015, "manuscripts": 0.08, "mistakes": 0.09}
-MIX |= {"scenes": 0.18, "pages": 0.11, "comics": 0.055, "devices": 0.02, "clutter": 0.025}
-VIEWS = {"strokes": 8, "manuscripts": 6, "typed": 3, "scene": 2, "web": 2}  # of a picture by each locator, if not one
+MIX |= {"forms": 0.03, "handwriting": 0.025, "typed": 0.015, "manuscripts": 0.1, "mistakes": 0.1}
+MIX |= {"scenes": 0.165, "pages": 0.095, "comics": 0.055, "devices": 0.02, "clutter": 0.025}
+VIEWS = {"strokes": 12, "manuscripts": 14, "typed": 3, "scene": 2, "web": 2}  # of a picture by each locator, if not one
 MOST_DRAWN = 1800  # pictures of a kind; their strips are held in memory
 # (columns, rows, 3) pixels, (columns, verdicts) targets, and (columns, rows) ink targets.
 Atlas = tuple[np.ndarray, np.ndarray, np.ndarray]
@@ -146,8 +146,10 @@ def gather_strips(data: Path, work: Path, locators: Sequence[Locator], seed: int
     found: dict[str, list[Atlas]] = {name: [] for name in MIX}
     for name in sources.REAL_SETS:
         for example, locator in ((it, each) for it in sources.load_real(data, work, name) for each in locators):
-            for _ in range(VIEWS.get(name, 1)):
-                found[name] += _inspect(rng, locator, example, name, [])
+            for view in range(VIEWS.get(name, 1)):
+                varied = variants.slanted(rng, example) if view > 1 else example
+                varied = variants.inked_anew(rng, varied) if name == "manuscripts" and view % 3 == 2 else varied
+                found[name] += _inspect(rng, locator, varied, name, [])
             for _ in range(6 if name == "textless" else name in sources.PHOTO_SETS):
                 found["mistakes"] += _mistakes(rng, locator, example)
     for kind in drawing.KINDS:

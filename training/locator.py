@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from torch.nn import functional
 
-from training import drawing, sources
+from training import drawing, sources, variants
 from training.designs import LOCATOR
 from training.network import Network, fit
 from triglyph.adaptation.crops import Jitter, random_crop
@@ -72,7 +72,7 @@ def draw_batch(rng: np.random.Generator, examples: dict[str, list[Example]]) -> 
         if name in drawing.KINDS:
             example = replace(example, image=cv2.imdecode(example.image, cv2.IMREAD_COLOR_RGB))
         elif name in sources.PHOTO_SETS and example.words and rng.random() < _CUT_OUT_SHARE:
-            example = sources.cut_out(rng, example)
+            example = variants.cut_out(rng, example)
         scale = _DRAWN_SCALE.get(name) or LOCATOR.first_scale(*example.image.shape[:2])
         crops.append(random_crop(rng, example, SIDE, scale, MIX[name][1]))
     pixels, targets = zip(*crops, strict=True)

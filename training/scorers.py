@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from training import drawing, sources
+from training import drawing, sources, variants
 from triglyph.adaptation.samples import Sample, fit_scorer, label_along_bands
 from triglyph.adaptation.targets import Example
 from triglyph.geometry.bands import length_of, thickness_of
@@ -33,13 +33,13 @@ def _close_ups(example: Example) -> Iterator[Example]:
         reach = thickness_of(word) * (0.6, 0.8, 1.2)[index % 3]
         corner = np.maximum(word.mean(axis=(0, 1)) - reach, 0).astype(int)
         image = example.image[corner[1] : corner[1] + int(2 * reach), corner[0] : corner[0] + int(2 * reach)]
-        yield sources.zoomed(replace(example, image=image, pieces=example.pieces - corner), (4.0, 9.0)[index % 2])
+        yield variants.zoomed(replace(example, image=image, pieces=example.pieces - corner), (4.0, 9.0)[index % 2])
 
 
 def _pictures(data: Path, work: Path, name: str) -> Iterator[Example]:
     if name in sources.REAL_SETS:
         return (
-            sources.zoomed(it, zoom) for it in sources.load_real(data, work, name, held_back=True) for zoom in ZOOMS
+            variants.zoomed(it, zoom) for it in sources.load_real(data, work, name, held_back=True) for zoom in ZOOMS
         )
     drawn = (sources.load_drawn(*row) for row in drawing.drawn(work, "fresh/short" if name == "close-ups" else name))
     return (view for example in drawn for view in _close_ups(example)) if name == "close-ups" else drawn

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 
 import cv2
@@ -15,7 +14,7 @@ from triglyph.crops import crop_line
 from triglyph.formats.images import read_image
 from triglyph.formats.labels import read_set
 from triglyph.formats.masks import INK, read_mask
-from triglyph.geometry.bands import thickness_of, to_polygon, to_rungs
+from triglyph.geometry.bands import to_polygon, to_rungs
 from triglyph.geometry.polygons import polygon_mask
 from triglyph.labelled import LabelledImage, Region
 
@@ -104,24 +103,6 @@ def label_drawn(image: np.ndarray, words: list[dict], mask: np.ndarray | None = 
 
 def load_drawn(path: Path, words: list[dict]) -> Example:
     return label_drawn(read_image(path), words, read_mask(path.parent.parent / "masks" / f"{path.stem}.png"))
-
-
-def zoomed(example: Example, zoom: float) -> Example:
-    """Without its mask."""
-    blend = cv2.INTER_AREA if zoom < 1 else cv2.INTER_CUBIC
-    words, ignored = ([points * zoom for points in group] for group in (example.words, example.ignored))
-    image = cv2.resize(example.image, None, fx=zoom, fy=zoom, interpolation=blend)
-    return replace(example, image=image, mask=None, words=words, pieces=example.pieces * zoom, ignored=ignored)
-
-
-def cut_out(rng: np.random.Generator, example: Example) -> Example:
-    """One of its words or lines, cropped as tightly as users crop. Other text that shows at the edges is unknown."""
-    word = example.words[rng.integers(len(example.words))]
-    margins = thickness_of(word) * rng.uniform(-0.05, 0.3, (2, 2))
-    corner, far = np.maximum([word.min((0, 1)) - margins[0], word.max((0, 1)) + margins[1]], 0).astype(int)
-    image = example.image[corner[1] : far[1] + 1, corner[0] : far[0] + 1]
-    others = [*example.ignored, *(to_polygon(it) for it in example.words if it is not word)]
-    return example_of_lines(image, [word - corner], [it - corner for it in others], None) if image.size else example
 
 
 def write_grounds(data: Path, work: Path) -> list[Path]:
