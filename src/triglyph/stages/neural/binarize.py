@@ -11,9 +11,10 @@ from triglyph.stages.neural.colours import BLOCK, fit_palettes
 from triglyph.stages.neural.quads import Quads, Stretch, rows_of, stretch_of, widen
 from triglyph.stages.neural.strips import Strips
 
-INK_LEVEL = 0.38  # between ground (0) and ink (1), where the map is undecided
-MAP_WEIGHT = 0.08  # how far one logit of the map moves that level
-LOWEST_LEVEL, HIGHEST_LEVEL = 0.15, 0.8
+# Colour draws the edge of a stroke. The map is too coarse for that, and only rules out what it is sure is no stroke.
+INK_LEVEL = 0.37  # between ground (0) and ink (1)
+DOUBTED_LOGIT, DOUBT_WEIGHT = -2.0, 0.12  # each logit of the map below the first raises that level by the second
+LOWEST_LOGIT = -4.3  # below this nothing is ink, whatever its colour
 _SPAN_COLUMNS = 8  # of the strip, that take one palette
 _USUAL_RUNS = 6  # at most, for each pixel of a band's length and height
 
@@ -58,10 +59,10 @@ def _measure_levels(row: np.ndarray, stretch: Stretch, palettes: np.ndarray, lev
 def _follow_ink(levels: np.ndarray, ink: np.ndarray, band_rows: int, stretch: Stretch, x: int) -> tuple[int, float]:
     """The first pixel from `x` on that is not ink, and the sum of the map's logits before it."""
     logit_sum = 0.0
-    while levels[np.uint64(x)] > LOWEST_LEVEL:
+    while levels[np.uint64(x)] > INK_LEVEL:
         column, across = stretch.column + x * stretch.column_step, stretch.across + x * stretch.across_step
         logit = _logit(ink, band_rows, column, across)
-        if min(levels[np.uint64(x)], HIGHEST_LEVEL) + MAP_WEIGHT * logit < INK_LEVEL:
+        if logit < LOWEST_LOGIT or levels[np.uint64(x)] < INK_LEVEL + DOUBT_WEIGHT * (DOUBTED_LOGIT - logit):
             break
         logit_sum, x = logit_sum + logit, x + 1
     return x, logit_sum
@@ -93,7 +94,7 @@ def _scan(
             if stretch.length > 0:
                 _measure_levels(flat[row], stretch, palettes, levels)
             while start < stretch.length:
-                if levels[np.uint64(start)] > LOWEST_LEVEL:  # most are not, and need no call
+                if levels[np.uint64(start)] > INK_LEVEL:  # most are not, and need no call
                     stop, logit_sum = _follow_ink(levels, ink, band_rows, stretch, start)
                     if stop > start and count < len(runs):
                         runs[count].area, runs[count].row, runs[count].logit_sum = quads.area[quad], row, logit_sum

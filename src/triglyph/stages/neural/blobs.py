@@ -7,8 +7,7 @@ import numpy as np
 from triglyph.runtime.kernel import inner, kernel
 
 FARTHEST_BLOB = 0.56  # from the band's middle, in its heights; beyond lies the next row
-WIRY_HEIGHT, WIRY_DENSITY = 0.4, 0.36  # in band heights, and a share of the blob's box
-FAINTEST_BLOB, FAINTEST_WIRY_BLOB = -1.5, -3.0  # mean logit of the ink map
+FAINTEST_BLOB = -2.2  # mean logit of the ink map
 SMALLEST_BLOB, SMALLEST_DOUBTFUL_BLOB = 0.4, 1.5  # in the strip's pixels; a full stop has about 4
 
 # Sums over some ink, and its extent in its strip: `first` to `last` in columns, `top` to `bottom` in band heights.
@@ -87,11 +86,8 @@ def find_blobs(runs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 def is_of_the_line(blob: np.record, run: np.record, band_rows: int) -> bool:
     """`run` is one of the blob's, and gives the strip's scale there."""
     size = blob.pixels * (run.column_step**2 + (band_rows * run.across_step) ** 2)
-    # Hairlines are faint in the ink map, so less is asked of a tall blob that fills little of its box.
-    height = band_rows * (blob.bottom - blob.top)
-    is_wiry = height > WIRY_HEIGHT * band_rows and size < WIRY_DENSITY * height * (blob.last - blob.first)
     return (
         abs(blob.y) <= FARTHEST_BLOB * blob.pixels
-        and blob.logit >= (FAINTEST_WIRY_BLOB if is_wiry else FAINTEST_BLOB) * blob.pixels
+        and blob.logit >= FAINTEST_BLOB * blob.pixels
         and size >= (SMALLEST_BLOB if blob.logit > 0 else SMALLEST_DOUBTFUL_BLOB)
     )
