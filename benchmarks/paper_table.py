@@ -1,11 +1,13 @@
-"""The paper's Table 1 and its figure, on `strokes`: EM, MCE and MMS, in a closed and an open test.
+"""The paper's Table 1 and its figure (EM, MCE and MMS; closed and open tests), on `strokes` and on drawn text.
 
 python -m benchmarks.paper_table --data DIR [--update docs/experiment.md]
 """
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 
@@ -21,6 +23,9 @@ from training.paper import (
     labelled_triples,
     traced,
 )
+from training.synthetic.fonts import TRAINING_FAMILIES, UNSEEN_FAMILIES
+from training.synthetic.scenes import Recipe, compose
+from training.synthetic.sets import write_set
 from triglyph.adaptation.strip_targets import NO, YES
 from triglyph.evaluation.counts import Counts
 from triglyph.evaluation.strokes import count_components
@@ -38,6 +43,7 @@ TRAINERS: dict[str, dict] = {
     # Weighted so that the classes stand in training as they do in the paper's test.
     "MMS, weighted": {"method": "mms", "positive_weight": CHARACTERS / NON_TEXT * NEGATIVES / POSITIVES},
 }
+DRAWN_PICTURES, FIRST_SEED, SMALLEST_FONT = 60, 2_000_000, 14
 BEGIN, END = "<!-- begin tables -->", "<!-- end tables -->"
 HEADER = (
     "| Trainer | Test | L | I | L∩I | NT | P | R | I at 413:116 | L∩I at 413:116 | P at 413:116 | Mask P | Mask R |\n"
@@ -111,23 +117,42 @@ def _trainer_rows(
     draw_comparison(tests["open"], drawn).save(figure)
 
 
-def experiment(name: str, data: Path, seeds: int, figures: Path) -> Iterator[str]:
-    """The lines of a model's tables."""
-    pipeline = Pipeline(model := load_model(name))
-    tests = {
-        "closed": list(traced(pipeline, data / "train/strokes")),
-        "open": list(traced(pipeline, data / "dev/strokes")),
-    }
-    stem = Path(name).stem
-    yield from (f"### `{stem}`: its candidates and its {len(model.triple.features)} features", "", HEADER)
+def _traced_tests(model: Model, closed: Path, opened: Path) -> dict[str, list[Picture]]:
+    return {test: list(traced(Pipeline(model), folder)) for test, folder in (("closed", closed), ("open", opened))}
+
+
+def _table(model: Model, tests: dict[str, list[Picture]], seeds: int, figure: Path) -> Iterator[str]:
     for test, pictures in tests.items():
         yield _row("Accept all", test, pictures, [[np.ones(len(picture.labels), bool) for picture in pictures]])
-    yield from _trainer_rows(model, model.triple.features, tests, seeds, figures / f"{stem}.png")
+    yield from _trainer_rows(model, model.triple.features, tests, seeds, figure)
+    decide = Pipeline(model).decide
     for test, pictures in tests.items():
-        yield _row("As shipped", test, pictures, [[pipeline.decide(p.trace, THRESHOLD)[1] for p in pictures]])
+        yield _row("As shipped", test, pictures, [[decide(picture.trace, THRESHOLD)[1] for picture in pictures]])
+
+
+def experiment(name: str, data: Path, seeds: int, figures: Path) -> Iterator[str]:
+    """The lines of a model's tables."""
+    model, stem = load_model(name), Path(name).stem
+    tests = _traced_tests(model, data / "train/strokes", data / "dev/strokes")
+    yield from (f"### `{stem}`: its candidates and its {len(model.triple.features)} features", "", HEADER)
+    yield from _table(model, tests, seeds, figures / f"{stem}.png")
     if model.triple.features != FEATURES:
         yield from ("", f"### `{stem}`: its candidates with the paper's 3 features", "", HEADER)
         yield from _trainer_rows(model, FEATURES, tests, seeds, figures / f"{stem}-three-features.png")
+
+
+def drawn_experiment(names: Sequence[str], data: Path, seeds: int, figures: Path) -> Iterator[str]:
+    """The open test has other fonts and other photos than the closed one."""
+    with TemporaryDirectory() as folder:
+        for index, (split, families) in enumerate({"train": TRAINING_FAMILIES, "dev": UNSEEN_FAMILIES}.items()):
+            recipe = Recipe(families, ("latin", "chinese"), SMALLEST_FONT, (3, 4, 6, 8, 12), 0, ("photo", "poster"))
+            photos, first = sorted((data / split / "textless/images").iterdir()), FIRST_SEED + index * DRAWN_PICTURES
+            write_set(Path(folder, split), photos, range(first, first + DRAWN_PICTURES), partial(compose, recipe))
+        for name in names:
+            model, stem = load_model(name), Path(name).stem
+            tests = _traced_tests(model, Path(folder, "train"), Path(folder, "dev"))
+            yield from ("", f"### `{stem}`: drawn Chinese and English", "", HEADER)
+            yield from _table(model, tests, seeds, figures / f"{stem}-drawn.png")
 
 
 def main() -> None:
@@ -141,9 +166,9 @@ def main() -> None:
     if BEGIN not in page or END not in page:
         parser.error(f"{arguments.update} lacks the marks {BEGIN} and {END}")
     arguments.figures.mkdir(parents=True, exist_ok=True)
-    tables = "\n\n".join(
-        "\n".join(experiment(name, arguments.data, arguments.seeds, arguments.figures)) for name in arguments.models
-    )
+    options = arguments.data, arguments.seeds, arguments.figures
+    tables = "\n\n".join("\n".join(experiment(name, *options)) for name in arguments.models)
+    tables += "\n" + "\n".join(drawn_experiment(arguments.models, *options))
     print(f"{tables}\n\nThe figures are in {arguments.figures}.")
     if arguments.update:
         page = f"{page[: page.index(BEGIN)]}{BEGIN}\n\n{tables}\n\n{page[page.index(END) :]}"

@@ -80,6 +80,7 @@ def test_the_recipe_repeats_and_the_experiment_runs_on_its_model(data, tmp_path,
     page.write_text(f"before\n{paper_table.BEGIN}\nstale\n{paper_table.END}\nafter\n")
     options = ["--data", data, "--models", model, "--seeds", 1, "--figures", tmp_path, "--update", page]
     monkeypatch.setattr(sys, "argv", ["paper_table", *map(str, options)])
+    monkeypatch.setattr(paper_table, "drawn_experiment", lambda *_: [])  # it needs the fonts of the recipes
     paper_table.main()
     text = page.read_text(encoding="utf-8")
     assert text.startswith("before\n") and text.endswith("\nafter\n") and "stale" not in text
