@@ -39,14 +39,20 @@ def is_inside(maps: Maps, x: float, y: float) -> bool:
 @inner
 def heading(maps: Maps, x: float, y: float) -> tuple[float, float]:
     """A unit vector along the text, either way."""
-    row, column = int(y / LOCATOR_CELL), int(x / LOCATOR_CELL)
-    angle = 0.5 * math.atan2(VALUE[maps.sin_double[row, column]], VALUE[maps.cos_double[row, column]])
-    return math.cos(angle), math.sin(angle)
+    row, column = np.uint32(y / LOCATOR_CELL), np.uint32(x / LOCATOR_CELL)
+    sine, cosine = VALUE[maps.sin_double[row, column]], VALUE[maps.cos_double[row, column]] + 1e-9
+    half = 0.5 * cosine / math.sqrt(sine * sine + cosine * cosine)
+    return math.sqrt(max(0.5 + half, 0.0)), math.copysign(math.sqrt(max(0.5 - half, 0.0)), sine)
 
 
 @inner
 def _height(maps: Maps, x: float, y: float) -> float:
-    return float(maps.heights[maps.log_height[int(y / LOCATOR_CELL), int(x / LOCATOR_CELL)]])
+    return float(maps.heights[maps.log_height[np.uint32(y / LOCATOR_CELL), np.uint32(x / LOCATOR_CELL)]])
+
+
+@inner
+def _core_byte(core: np.ndarray, x: int, y: int) -> float:
+    return float(core[np.uint64(y >> 1), np.uint64(x >> 1), np.uint64(2 * (y & 1) + (x & 1))])
 
 
 @inner
@@ -55,12 +61,10 @@ def _core_chance(core: np.ndarray, x: float, y: float) -> float:
     x = min(max(x / CORE_STRIDE - 0.5, 0.0), 2 * core.shape[1] - 1.001)
     y = min(max(y / CORE_STRIDE - 0.5, 0.0), 2 * core.shape[0] - 1.001)
     left, top = int(x), int(y)
-    total = 0.0
-    for row in range(top, top + 2):
-        for column in range(left, left + 2):
-            byte = core[row >> 1, column >> 1, 2 * (row & 1) + (column & 1)]
-            total += byte * (1 - abs(x - column)) * (1 - abs(y - row))
-    return CHANCE[int(total)]
+    upper, lower = _core_byte(core, left, top), _core_byte(core, left, top + 1)
+    upper += (_core_byte(core, left + 1, top) - upper) * (x - left)
+    lower += (_core_byte(core, left + 1, top + 1) - lower) * (x - left)
+    return CHANCE[np.uint8(upper + (lower - upper) * (y - top))]
 
 
 @inner
@@ -69,7 +73,7 @@ def _centre_on_core(core: np.ndarray, x: float, y: float, dx: float, dy: float, 
     spacing, total, moment, peak = max(_PROBE_SPACING * height, 0.5), 1e-6, 0.0, 0.0
     for probe in range(-_PROBES, _PROBES + 1):
         chance = _core_chance(core, x - dy * probe * spacing, y + dx * probe * spacing)
-        pull = chance**3 * (1 - (probe / (_PROBES + 1)) ** 2)
+        pull = chance * chance * chance * (1 - probe * probe / (_PROBES + 1) ** 2)
         total, moment = total + pull, moment + pull * probe * spacing
         peak = max(peak, chance * (abs(probe) <= _PROBES // 2))
     return x - dy * moment / total, y + dx * moment / total, peak
@@ -98,7 +102,8 @@ def _walk(
                 break
             if abs(agreement) > _STEERING_AGREEMENT:
                 turn = 0.5 * math.copysign(1.0, agreement) * (dx * map_y - dy * map_x)
-                dx, dy = dx * math.cos(turn) - dy * math.sin(turn), dy * math.cos(turn) + dx * math.sin(turn)
+                cosine = math.sqrt(1 - turn * turn)  # so small an angle is its own sine
+                dx, dy = dx * cosine - dy * turn, dy * cosine + dx * turn
                 turned += turn
             x, y, height, gap = on_x, on_y, 0.75 * height + 0.25 * here, 0.0
             point = path[index]
@@ -127,9 +132,9 @@ def _take_disc(taken: np.ndarray, point: np.record) -> None:
     x, y = point.x / CORE_STRIDE - 0.5, point.y / CORE_STRIDE - 0.5
     reach = max(_TAKEN_REACH * point.height / CORE_STRIDE, 1.3)
     for row in range(max(int(y - reach) + 1, 0), min(int(y + reach) + 1, taken.shape[0])):
-        half = math.sqrt(max(reach**2 - (row - y) ** 2, 0.0))
+        half = math.sqrt(max(reach * reach - (row - y) * (row - y), 0.0))
         for column in range(max(int(x - half + 1), 0), min(int(x + half) + 1, taken.shape[1])):
-            taken[row, column] = True
+            taken[np.uint64(row), np.uint64(column)] = True
 
 
 @kernel

@@ -1,32 +1,44 @@
 """Scale a window of an image. OpenCV would do it, but on a thread pool that belongs to the whole process."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from triglyph.runtime.kernel import kernel, read_only
 
 
+class _Row(NamedTuple):
+    """Room for a row of pixels, with 16 bits to a value."""
+
+    values: np.ndarray
+    pixels: np.ndarray  # the same memory: each pixel as one number, so that one product weights its three colours
+
+
+def _row(width: int) -> _Row:
+    values = np.zeros(3 * width + 4, np.uint16)
+    return _Row(values, np.ndarray(width + 1, "<u8", values, strides=6))
+
+
 @kernel
 def _blend(
-    flat: np.ndarray, rows: np.ndarray, columns: np.ndarray, first: int, buffer: np.ndarray, output: np.ndarray
+    flat: np.ndarray, rows: np.ndarray, columns: np.ndarray, first: int, source: _Row, scaled: _Row, output: np.ndarray
 ) -> None:
     for y in range(rows.shape[1]):
-        upper, lower = flat[rows[0, y], first:], flat[rows[1, y], first:]
-        down, up = np.uint16(rows[2, y]), np.uint16(256 - rows[2, y])
-        for index in range(len(buffer)):
-            buffer[index] = np.uint16(upper[index] * up) + np.uint16(lower[index] * down)
-        line = output[y]
+        upper, lower, down = flat[rows[0, y], first:], flat[rows[1, y], first:], rows[2, y]
+        for index in range(len(source.values) - 4):
+            source.values[index] = np.uint16(upper[index] * (256 - down) + lower[index] * down + 128) >> 8
         for x in range(columns.shape[1]):
-            left, right, share = np.uint64(columns[0, x]), np.uint64(columns[1, x]), columns[2, x]
-            for channel in range(np.uint64(3)):
-                mixed = buffer[left + channel] * (256 - share) + buffer[right + channel] * share
-                line[np.uint64(3 * x) + channel] = (mixed + 32768) >> 16
+            left, right = source.pixels[columns[0, x]], source.pixels[columns[1, x]]
+            scaled.pixels[x] = (left << np.uint64(8)) + (right - left) * columns[2, x]
+        for index in range(3 * columns.shape[1]):
+            output[y, index] = (scaled.values[index] + 128) >> 8
 
 
 def _taps(first: int, count: int, scale: float, limit: int) -> np.ndarray:
     """For each output pixel: the input pixels before and after it, and the second's weight out of 256."""
     position = np.minimum(np.maximum((np.arange(first, first + count) + 0.5) / scale - 0.5, 0), limit - 1)
     before = position.astype(int)
-    return np.array([before, np.minimum(before + 1, limit - 1), (position - before) * 256], np.int32)
+    return np.array([before, np.minimum(before + 1, limit - 1), (position - before) * 256], np.uint32)
 
 
 def scale_window(
@@ -39,27 +51,28 @@ def scale_window(
         return
     rows, columns = _taps(top, height, scale[1], image.shape[0]), _taps(left, width, scale[0], image.shape[1])
     first = int(columns[0, 0])
-    columns[:2] = 3 * (columns[:2] - first)
-    buffer = np.empty(columns[1, -1] + 3, np.uint16)
-    _blend(read_only(image.reshape(len(image), -1)), rows, columns, 3 * first, buffer, output.reshape(len(output), -1))
+    columns[:2] -= first
+    flat, room = read_only(image.reshape(len(image), -1)), (_row(int(columns[1, -1]) + 1), _row(width))
+    _blend(flat, rows, columns, 3 * first, *room, output.reshape(len(output), -1))
 
 
 @kernel
-def _average_squares(flat: np.ndarray, sums: np.ndarray, output: np.ndarray) -> None:
+def _average_squares(flat: np.ndarray, sums: np.ndarray, means: np.ndarray, output: np.ndarray) -> None:
     for y in range(len(output)):
-        first, second, third, fourth = flat[4 * y], flat[4 * y + 1], flat[4 * y + 2], flat[4 * y + 3]
-        for index in range(len(sums)):
-            sums[index] = first[index] + second[index] + third[index] + fourth[index]
+        for at in range(len(sums)):
+            sums[at] = flat[4 * y, at] + flat[4 * y + 1, at] + flat[4 * y + 2, at] + flat[4 * y + 3, at]
+        for at in range(len(sums) - 9):  # at every place, which is quicker than at one in four
+            means[at] = np.uint16(sums[at] + sums[at + 3] + sums[at + 6] + sums[at + 9] + 8) >> 4
         for x in range(output.shape[1]):
             for channel in range(3):
-                at = 12 * x + channel
-                output[y, x, channel] = (sums[at] + sums[at + 3] + sums[at + 6] + sums[at + 9] + 8) >> 4
+                output[y, x, channel] = means[12 * x + channel]
 
 
 def quarter(image: np.ndarray) -> np.ndarray:
     """The mean of each 4 by 4 square of an RGB image whose sides are multiples of 4."""
     output = np.empty((image.shape[0] // 4, image.shape[1] // 4, 3), np.uint8)
-    _average_squares(image.reshape(len(image), -1), np.empty(3 * image.shape[1], np.uint16), output)
+    flat = image.reshape(len(image), -1)
+    _average_squares(flat, np.empty(flat.shape[1], np.uint16), np.empty(flat.shape[1], np.uint8), output)
     return output
 
 
