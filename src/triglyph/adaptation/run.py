@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
+from triglyph.adaptation.choice import Scores, choose, total
 from triglyph.adaptation.inputs import PathLike, check_output, read_sets, split
 from triglyph.adaptation.pictures import THRESHOLD, gather_pictures
 from triglyph.adaptation.presets import adapter_for
@@ -21,8 +22,6 @@ from triglyph.labelled import LabelledImage
 from triglyph.learning.fitting import METHODS
 from triglyph.model import Model
 from triglyph.pipeline import Pipeline
-
-_AS_GOOD = 0.005  # a difference in F that a few images cannot be trusted to show
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,21 +37,14 @@ class Training:
     unused: int  # images that there was no room for
 
 
-def _score(work: Work, stage: str, models: Sequence[Model], images: Sequence[LabelledImage]) -> list[CharacterCounts]:
+def _score(work: Work, stage: str, models: Sequence[Model], images: Sequence[LabelledImage]) -> list[Scores]:
     pipelines = [Pipeline(model) for model in models]
 
     def count(_: np.random.Generator, image: LabelledImage) -> list[CharacterCounts]:
         pixels, targets = read_image(image.path), CharacterTargets(image.regions)
         return [targets.count(line.polygon for line in it.run(pixels, THRESHOLD).lines) for it in pipelines]
 
-    return [sum(counts, CharacterCounts()) for counts in zip(*work.each(stage, count, images), strict=True)]
-
-
-def choose(before: CharacterCounts, scores: Sequence[CharacterCounts]) -> int | None:
-    """Of the scores that find some text and are no worse than `before`, the first that is about as good as any."""
-    sound = {index: it.f for index, it in enumerate(scores) if it.f >= before.f and it.found}
-    best = max(sound.values(), default=0)
-    return next((index for index, f in sound.items() if f >= best - _AS_GOOD), None)
+    return list(zip(*work.each(stage, count, images), strict=True))
 
 
 def train(
@@ -93,4 +85,5 @@ def train(
     if output is not None:
         model.save(output)
     learned_from, set_aside = (tuple(image.path for image in group) for group in (to_learn_from[:used], aside))
-    return Training(model, before, after, chosen is not None, learned_from, set_aside, len(images) - used - len(aside))
+    unused = len(images) - used - len(aside)
+    return Training(model, total(before), total(after), chosen is not None, learned_from, set_aside, unused)

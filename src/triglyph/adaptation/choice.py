@@ -1,0 +1,40 @@
+"""Choose among adapted models, or keep the starting one, by their scores on the images that were set aside."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from triglyph.evaluation import CharacterCounts
+
+AS_GOOD = 0.005  # a difference in F that a few images cannot be trusted to show
+# Tuning costs a model a little of what it knew. With this F it already knows the kind of image, and so has something to
+# lose: a gain must then be this many standard errors (one-sided, 95%), not the luck of an image or two.
+KNOWN_KIND, SURE_GAIN = 0.85, 1.645
+
+Scores = Sequence[CharacterCounts]  # one for each image
+
+
+def total(scores: Scores) -> CharacterCounts:
+    return sum(scores, CharacterCounts())
+
+
+def _standard_error_of_gain(before: Scores, after: Scores) -> float:
+    """By the jackknife: from how the gain changes as each image is left out."""
+    gains = [
+        total([*after[:index], *after[index + 1 :]]).f - total([*before[:index], *before[index + 1 :]]).f
+        for index in range(len(before))
+    ]
+    return float(np.sqrt((len(gains) - 1) * np.var(gains)))
+
+
+def is_better(before: Scores, after: Scores) -> bool:
+    start = total(before).f
+    needed = SURE_GAIN * _standard_error_of_gain(before, after) if start >= KNOWN_KIND else 0
+    return total(after).f - start > needed
+
+
+def choose(before: Scores, candidates: Sequence[Scores]) -> int | None:
+    """Of the candidates that are better than `before`, the first that is about as good as any."""
+    better = {index: total(it).f for index, it in enumerate(candidates) if is_better(before, it)}
+    best = max(better.values(), default=0)
+    return next((index for index, f in better.items() if f >= best - AS_GOOD), None)
