@@ -62,6 +62,7 @@ class Line(Shape):
     confidence: float | None = None  # None until a recogniser has tried
     word_texts: tuple[str, ...] = field(default=(), repr=False)  # one for each word of a line that was read
     membership: Membership | None = field(default=None, repr=False)  # with none, the line is a block by itself
+    is_column: bool | None = field(default=None, repr=False)  # of upright CJK characters; None unless the reader knows
 
     @cached_property
     def characters(self) -> tuple[Character, ...]:

@@ -1,6 +1,7 @@
 """Whole pictures, through the detector and the reader."""
 
 import textwrap
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -8,7 +9,9 @@ import pytest
 import triglyph
 from tests.doc_pages import run_page
 from tests.lettering import page, write
+from triglyph.formats.images import read_image
 
+PICTURES = Path(__file__).parents[1] / "pictures"
 COLUMNS = (
     "When the tide had gone out we set off over the wet sand to look for the boat that was lost.",
     "She lay on her side in a pool under the cliff with her mast gone and her hold full of weed.",
@@ -36,3 +39,12 @@ def test_a_turned_page_is_read_as_if_upright(degrees):
     result = triglyph.Recognizer().read(triglyph.detect(np.rot90(upright, -degrees // 90)))
     assert result.text.split("\n\n") == list(COLUMNS)
     assert np.array_equal(np.rot90(result.image, result.orientation // 90), upright)
+
+
+@pytest.mark.parametrize("degrees", [0, 90, 180, 270])
+@pytest.mark.parametrize("is_vertical", [False, True])
+def test_chinese_rows_on_their_side_are_told_from_columns(degrees, is_vertical):
+    rows = np.tile(read_image(PICTURES / "scripts.png")[72 * 5 : 72 * 6], (3, 1, 1))
+    upright = read_image(PICTURES / "vertical-chinese.png") if is_vertical else rows
+    result = triglyph.Recognizer().read(triglyph.detect(np.rot90(upright, -degrees // 90)))
+    assert result.orientation == degrees and {line.is_column for line in result.lines} == {is_vertical}

@@ -39,6 +39,8 @@ def _line_fields(line: Line) -> dict:
         fields |= {"text": _string(line.text), "confidence": confidence}
     if line.membership and line.membership.runs_on:
         fields["runs_on"] = True
+    if line.is_column is not None:
+        fields["is_column"] = line.is_column
     places = zip(line.word_polygons, spans, strict=True)
     words: list[dict] = [{"polygon": _hundredths(p), "characters": characters[a:b]} for p, (a, b) in places]
     for word, text in zip(words, line.word_texts, strict=False):
@@ -94,6 +96,7 @@ def _line(fields: dict, membership: Membership | None) -> Line:
         confidence=None if confidence is None else _share(confidence),
         word_texts=() if None in word_texts else tuple(map(str, word_texts)),
         membership=membership,
+        is_column=None if fields.get("is_column") is None else bool(fields["is_column"]),
     )
 
 

@@ -21,11 +21,12 @@ def lay_out(result: Result) -> Result:
 
 def orientation_of(lines: Sequence[Line]) -> int | None:
     """Degrees clockwise from upright. Each letter has a vote; with none, None."""
-    spaced, unspaced = [0] * 4, [0] * 4
+    votes = [0] * 4
     for line in lines:
         if line.text:
             quarter = round(cmath.phase(axis_of(0, line).run) / (math.pi / 2)) % 4
-            (unspaced if any(map(is_unspaced, line.text)) else spaced)[quarter] += len(line.text)
-    # Chinese or Japanese that runs down is taken for columns: rows on their side have the same shape and order.
-    votes = [spaced[0] + unspaced[0] + unspaced[1], spaced[1], spaced[2] + unspaced[2], spaced[3] + unspaced[3]]
+            is_column = line.is_column
+            if is_column is None:  # with another recogniser, Chinese or Japanese that runs down is likeliest one
+                is_column = quarter == 1 and any(map(is_unspaced, line.text))
+            votes[quarter - is_column] += len(line.text)
     return 90 * votes.index(max(votes)) if any(votes) else None

@@ -30,6 +30,7 @@ class Attempt(NamedTuple):
     upright: float  # the chance that the strip is the right way up
     foreign: float = 0.0  # the chance that some of it is in a script that the network lacks
     no_text: float = 0.0  # the chance that it shows no writing at all
+    is_column: bool | None = None  # whether its CJK characters lie on their side, if the network can tell
 
 
 def mean_confidence(letters: Sequence[Letter]) -> float:

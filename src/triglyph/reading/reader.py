@@ -62,7 +62,14 @@ class Reader:
         weighed = in_context(self._sequences, codes, slots.chances)
         letters = letters_of(codes, weighed, columns, ink_profile(strip))
         legible = min(2 * (1 - max(foreign, no_text)), 1) ** 2
-        return Attempt(letters, legible * self.share_right(letters), upright, foreign, no_text)
+        return Attempt(
+            letters,
+            legible * self.share_right(letters),
+            upright,
+            foreign,
+            no_text,
+            bool(is_column) if len(wide) else None,
+        )
 
     def share_right(self, letters: list[Letter]) -> float:
         """The share of a line's characters to expect right. A wide one is seldom lost, and needs no discount."""

@@ -23,9 +23,7 @@ from triglyph.result import Result, Shape
 
 LEAST_CONFIDENCE = 0.5  # below it, a line is unread
 _SURELY_UPRIGHT = 0.85  # a line that is less likely to be is tried upside down too
-# A word with a letter that is less sure gets the second opinion. A line read alone always does: redaction reads so, and
-# there a slip is a leak.
-_SURE_ON_A_PAGE, _SURE_ALONE = 0.95, np.inf
+_SURE = 0.95  # a word with a letter that is less sure gets the second opinion
 _TURNED_MARGIN = 0.1  # heights: the detector takes the ascenders of such a line for descenders, and cuts them short
 
 
@@ -61,20 +59,18 @@ class Recognizer:
         if pixels.shape[:2] != result.mask.shape:
             raise OptionError(f"the result is of another image, of {result.width}×{result.height} pixels")
 
-        attempts, were_turned = self._attempts(
-            pixels, [line.polygon for line in result.lines], _SURE_ON_A_PAGE, _TURNED_MARGIN
-        )
+        attempts, were_turned = self._attempts(pixels, [line.polygon for line in result.lines], _TURNED_MARGIN)
         lines = []
         for found, attempt, is_turned in zip(result.lines, attempts, were_turned, strict=True):
             line = turning.turned(found) if is_turned else found
-            line = replace(line, text=None, word_texts=(), confidence=attempt.confidence)
+            line = replace(line, text=None, word_texts=(), confidence=attempt.confidence, is_column=attempt.is_column)
             lines.append(with_words(line, attempt.letters) if attempt.confidence >= LEAST_CONFIDENCE else line)
         return lay_out(replace(result, lines=tuple(lines)))
 
     def read_line(self, image: ImageSource, line: Shape | np.ndarray) -> Reading:
         """Read a line, a word or a polygon of their kind. Its letters' places are along that polygon."""
         polygon = line.polygon if isinstance(line, Shape) else np.asarray(line, float)
-        (attempt,), (is_turned,) = self._attempts(read_image(image), [polygon], _SURE_ALONE, 0)
+        (attempt,), (is_turned,) = self._attempts(read_image(image), [polygon], 0)
         if attempt.confidence < LEAST_CONFIDENCE:
             return Reading(None, attempt.confidence, no_text=attempt.no_text)
         letters = [it._replace(start=1 - it.start, stop=1 - it.stop) if is_turned else it for it in attempt.letters]
@@ -86,7 +82,7 @@ class Recognizer:
         return self.read_line(pixels, frame_of(pixels))
 
     def _attempts(
-        self, pixels: np.ndarray, polygons: Sequence[np.ndarray], sure: float, turned_margin: float
+        self, pixels: np.ndarray, polygons: Sequence[np.ndarray], turned_margin: float
     ) -> tuple[list[Attempt], list[bool]]:
         """Each line read the right way up, and whether it had to be turned."""
         bands = list(map(Band, polygons))
@@ -116,7 +112,7 @@ class Recognizer:
             usual = alphabet_of(legible) or "LATIN"
             attempts = [it._replace(letters=settled(it.letters, usual)) for it in attempts]
         for index, attempt in enumerate(attempts):
-            if self._second and self._second.is_wanted(attempt, sure):
+            if self._second and self._second.is_wanted(attempt, _SURE):
                 band = turned_band(index) if were_turned[index] else bands[index]
-                attempts[index] = self._second.improved(attempt, pixels, band, sure)
+                attempts[index] = self._second.improved(attempt, pixels, band, _SURE)
         return attempts, were_turned

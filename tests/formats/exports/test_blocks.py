@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import jsonschema
@@ -35,6 +36,14 @@ def test_json_keeps_blocks_text_and_orientation(tmp_path):
     assert (loaded.text, loaded.orientation) == (result.text, 270)
     with pytest.raises(LabelError, match="orientation"):
         reloaded(tmp_path, fields | {"orientation": 45})
+
+
+def test_json_keeps_which_lines_are_columns(tmp_path):
+    result = turned(0)
+    lines = tuple(replace(line, is_column=it) for line, it in zip(result.lines, (True, False, None), strict=False))
+    fields = json.loads(FORMATS["json"].record(replace(result, lines=lines), "a.png"))
+    jsonschema.validate(fields, json.loads(SCHEMA_PATH.read_text()))
+    assert [line.is_column for line in reloaded(tmp_path, fields).lines] == [True, False, None]
 
 
 def test_json_whose_lines_were_filtered_still_loads(tmp_path):
