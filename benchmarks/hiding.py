@@ -4,7 +4,8 @@ python -m benchmarks.hiding --data DIR --rival FILE [--every N]
 """
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
@@ -26,6 +27,7 @@ from triglyph.labelled import LabelledImage, Region
 
 PHOTOS_FOR_A_STYLE = 16
 FAINT_PICTURES = 32  # of each kind and format
+ADDRESS = r"\S+@\S+"  # three characters can match, so few lines are too short for it
 SCREENSHOTS = {1: 12, 2: 4}  # at each density
 
 
@@ -115,9 +117,29 @@ def faint_rows(every: int) -> Iterator[list]:
 
 
 def textless_rows(data: Path, every: int) -> Iterator[list]:
-    photos, started = sorted((data / "dev" / "textless" / "images").iterdir())[::every], time.process_time()
-    shares = [Redactor().hide_image(photo).mask.mean() for photo in photos]
-    yield [len(photos), f"{100 * np.mean(shares):.2f}", 1000 * (time.process_time() - started) / len(photos)]
+    photos = sorted((data / "dev" / "textless" / "images").iterdir())[::every]
+    for match in (None, ADDRESS):
+        shares = np.array([Redactor(match=match).hide_image(photo).mask.mean() for photo in photos])
+        yield [match or "all text", len(photos), np.count_nonzero(shares), f"{100 * shares.mean():.2f}"]
+
+
+def speed_rows(data: Path, every: int) -> Iterator[list]:
+    """CPU time for a page, against detecting and reading it with the same recogniser."""
+    pages = [read_image(item.path) for item in read_set(data / "dev" / "pages")[::every]]
+
+    def milliseconds(job: Callable[[np.ndarray], object]) -> float:
+        job(pages[0][:400, :400])  # loads the models
+        started = time.process_time()
+        for page in pages:
+            job(page)
+        return 1000 * (time.process_time() - started) / len(pages)
+
+    plain = milliseconds(triglyph.redact)
+    for name, has_second in (("Alone", False), ("With `ocr`", True)):
+        reader = triglyph.Recognizer(second_opinion=has_second)
+        reading = milliseconds(lambda page, reader=reader: reader.read(triglyph.detect(page)))
+        matching = milliseconds(partial(triglyph.redact, match=ADDRESS, recognizer=reader))
+        yield [name, reading, plain, plain / reading, matching, matching / reading]
 
 
 def main() -> None:
@@ -130,7 +152,10 @@ def main() -> None:
     header = ("Redacted", "Characters", "Fully covered, %", "Centre covered, %", "Covered / labelled area", "ms")
     print_table(header, redacting_rows(options.data, options.every))
     print_table(("Faint text covered", "PNG", "JPEG"), faint_rows(options.every))
-    print_table(("Textless photos", "Pixels covered, %", "ms"), textless_rows(options.data, options.every))
+    print_table(
+        ("Sought", "Textless photos", "Changed", "Pixels covered, %"), textless_rows(options.data, options.every)
+    )
+    print_table(("Reader", "Read, ms", "Redact", "Ratio", "Match", "Ratio"), speed_rows(options.data, options.every))
 
 
 if __name__ == "__main__":

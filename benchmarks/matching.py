@@ -16,7 +16,7 @@ from triglyph.formats.images import read_image
 from triglyph.formats.labels import read_set
 from triglyph.hiding.patterns import compile_pattern
 from triglyph.hiding.redacting import Redactor, cover_of
-from triglyph.hiding.spans import Span
+from triglyph.hiding.spans import UNREAD, Span
 from triglyph.labelled import LabelledImage
 
 SHORTEST = 5  # characters
@@ -36,14 +36,18 @@ def _covered(spans: list[Span], middles: np.ndarray) -> np.ndarray:
 
 
 def matched_words(item: LabelledImage, redactor: Redactor) -> Iterator[Word]:
-    transcript = redactor.transcribe(read_image(item.path))
+    transcript, doubts = redactor.transcribe(read_image(item.path))
     regions = [region for region in item.regions if region.text and not region.ignore]
     boxes = list(map(character_boxes, regions))
     middles = np.concatenate(boxes).reshape(-1, 2, 2).mean(axis=1)
     owners = np.repeat(np.arange(len(regions)), list(map(len, boxes)))
-    is_unread = _covered(transcript.unread, middles)
+    on_doubts = np.reshape(
+        [_covered([Span(it.band, reason=UNREAD)], middles) for it in doubts], (-1, len(middles))
+    ).astype(bool)
     for text in sorted({region.text for region in regions if len(region.text) >= SHORTEST}):
-        is_matched = _covered(transcript.matches(compile_pattern("", re.escape(text), cautious=True)), middles)
+        pattern = compile_pattern("", re.escape(text), cautious=True)
+        is_matched = _covered(transcript.matches(pattern), middles)
+        is_unread = on_doubts[np.array([it.could_hold(pattern) for it in doubts], bool)].any(axis=0)
         left, matched = (np.bincount(owners, it) / np.bincount(owners) for it in (~is_matched & ~is_unread, is_matched))
         others = sum(share > 0.5 and text not in region.text for share, region in zip(matched, regions, strict=True))
         for index in (index for index, region in enumerate(regions) if region.text == text):

@@ -10,6 +10,7 @@ from triglyph.errors import OptionError
 from triglyph.hiding.folding import fold, foldable
 
 WRAP = "\n"  # stands for the space at which a line was wrapped: a pattern's spaces match it, but its dots do not
+UNKNOWN = "\ue000"  # stands for a character that could not be read; it is for private use, so no reader gives it
 
 _TOKENS = r"""
     (?P<members> \[ \^?+ \]?+ (?: \\. | [^]\\] )* \] )
@@ -21,12 +22,15 @@ _TOKENS = r"""
 """
 _IGNORED_IF_VERBOSE = r"(?P<ignored> [ \t-\r]+ | \#[^\n]* ) |"
 _SHORTHANDS = re.compile(r"(\\[^dDsSwW])|\\.", re.DOTALL)
+_LOOKAROUNDS, _ANCHORS = ("(?=", "(?!", "(?<=", "(?<!"), ("^", "$", r"\A", r"\Z", r"\z", r"\b", r"\B")
+_REFERS_OR_COMMITS = re.compile(r"\\\d|\(\?(P=|\(|>)")  # back references, conditions and atomic groups
 
 
 class Pattern(NamedTuple):
     name: str  # for a report, so never the expression: that may be the secret
     exact: re.Pattern[str]
     folded: re.Pattern[str]
+    loose: re.Pattern[str]  # for folded text with `UNKNOWN` in it: it matches wherever `folded` might
     literals: tuple[str, ...]  # the stretches of folded text that it spells out
 
 
@@ -43,12 +47,12 @@ def compile_pattern(name: str, given: str | re.Pattern[str], *, cautious: bool) 
     if not exact.pattern:
         raise OptionError("the pattern to match is empty")
     tokens = list(_tokens(exact))
-    source = "".join(_folded_source(kind, text, exact.flags, cautious) for kind, text in tokens)
+    sources = [_folded_source(kind, text, exact.flags, cautious) for kind, text in tokens]
     try:
-        folded = re.compile(source, exact.flags)
+        folded = re.compile("".join(sources), exact.flags)
     except re.error:  # a look-behind's branches are no longer of one length
         folded = exact
-    return Pattern(name, exact, folded, _literals(tokens))
+    return Pattern(name, exact, folded, re.compile(_loose_source(tokens, sources), exact.flags), _literals(tokens))
 
 
 def _tokens(pattern: re.Pattern[str]) -> Iterator[tuple[str, str]]:
@@ -74,6 +78,22 @@ def _folded_source(kind: str, text: str, flags: int, cautious: bool) -> str:
     named = re.compile(_SHORTHANDS.sub(lambda it: it[1] or r"\0", text), flags)
     more = fold("".join(named.findall(foldable()))) + WRAP * bool(named.match(" "))
     return f"(?:{text}|(?!{text})[{re.escape(''.join(sorted(set(more))))}])" if more else text
+
+
+def _loose_source(tokens: list[tuple[str, str]], folded: list[str]) -> str:
+    """An unknown character may be any, or none. What depends on a match's surroundings is taken to hold."""
+    pieces, was_repeat = [], False
+    for (kind, text), source in zip(tokens, folded, strict=True):
+        if (kind == "syntax" and _REFERS_OR_COMMITS.match(text)) or (was_repeat and (kind, text) == ("repeat", "+")):
+            return ""  # these cannot be loosened, so anything may match
+        was_repeat = kind == "repeat"
+        if kind == "syntax" and text in _LOOKAROUNDS + _ANCHORS:
+            pieces.append("(?:|" if text in _LOOKAROUNDS else "(?:)")
+        elif was_repeat or (kind == "syntax" and text[0] in "(|)"):
+            pieces.append(source)
+        else:
+            pieces.append(f"(?:{UNKNOWN}*(?:(?!{UNKNOWN}){source}|{UNKNOWN}))")
+    return "".join(pieces)
 
 
 def _literals(tokens: list[tuple[str, str]]) -> tuple[str, ...]:

@@ -6,42 +6,61 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from triglyph.crops import crop_line
 from triglyph.geometry.bands import Band
 from triglyph.hiding.canvas import local_mask
-from triglyph.hiding.contrast import raised, steepness, without_edges
+from triglyph.hiding.contrast import raised, steepness
+from triglyph.reading import Reading, Recognizer
 from triglyph.result import Line, Result
 
 Detect = Callable[[np.ndarray, float], Result]
 
 LEANING = 0.1  # the share of the usual threshold that small text must reach
 SMALL = 24  # pixels of height; above it the bar rises, because a false cover hides more
-ZOOM = 2.4
+ZOOMS = 1.6, 2.4  # the least undoes the detector's own shrinking of a large image
+_ENLARGED_PIXELS = 4_500_000  # between those, the size of the enlarged copy
 TALLEST_ENLARGED = 40  # pixels; the enlarged copy adds only false lines above it
 FAINT = 12  # levels between neighbouring pixels; the detector sees steeper text unaided
 TALLEST_FAINT = 64  # pixels in a raised copy, whose window hollows out larger letters; the next copy has those
 CALM_SHARE = 0.75  # of a small faint line that is given the benefit of the doubt; a marker's edge may cross the rest
+_RIPPLES = 0.25  # how far round a character its ripples are strong, as a share of its narrower side
 SHRINK = 3  # from one copy to the next
 _SLICE_PIXELS = 2_000_000  # copied at once
 
 
 class Sighting(NamedTuple):
     polygon: np.ndarray
-    crop: np.ndarray | None = None  # of a faint line: level and raised, to be read in place of the image
+    score: float
+    is_found: bool = False  # `detect` would give it too
+    characters: np.ndarray = np.empty((0, 4, 2))  # the corners of each, if it is found
+    raised: tuple[np.ndarray, np.ndarray] | None = None  # of a faint line: the copy that shows it, and its place there
+
+    def read(self, reader: Recognizer, pixels: np.ndarray) -> Reading:
+        return reader.read_line(*self.raised or (pixels, self.polygon))
+
+
+def found_lines(detect: Detect, pixels: np.ndarray, threshold: float) -> list[Sighting]:
+    """What `detect` finds, and no more."""
+    return [Sighting(line.polygon, line.score, is_found=True) for line in detect(pixels, threshold).lines]
 
 
 def visible_lines(detect: Detect, pixels: np.ndarray, threshold: float) -> list[Sighting]:
     """The image's own lines, in reading order."""
-    lines = detect(pixels, LEANING * threshold).lines
-    return [Sighting(line.polygon) for line in lines if _passes(line, 1, threshold)]
+    return [
+        Sighting(it.polygon, it.score, True, it.character_polygons)
+        if it.score > threshold
+        else Sighting(it.polygon, it.score)
+        for it in detect(pixels, LEANING * threshold).lines
+        if _passes(it, 1, threshold)
+    ]
 
 
 def tiny_lines(detect: Detect, pixels: np.ndarray, threshold: float) -> Iterator[Sighting]:
-    """The lines that an enlarged copy shows, most of them visible ones again."""
+    """The lines that an enlarged copy shows. The detector looks closer by itself only where much print is small."""
+    zoom = float(np.clip(np.sqrt(_ENLARGED_PIXELS / pixels[..., 0].size), *ZOOMS))
     for top, part in _slices(pixels, TALLEST_ENLARGED):
-        for line in detect(cv2.resize(part, None, None, ZOOM, ZOOM, cv2.INTER_CUBIC), LEANING * threshold).lines:
-            if Band(line.polygon).height < ZOOM * TALLEST_ENLARGED and _passes(line, ZOOM, threshold):
-                yield Sighting(line.polygon / ZOOM + (0, top))
+        for line in detect(cv2.resize(part, None, None, zoom, zoom, cv2.INTER_CUBIC), LEANING * threshold).lines:
+            if Band(line.polygon).height < zoom * TALLEST_ENLARGED and _passes(line, zoom, threshold):
+                yield Sighting(line.polygon / zoom + (0, top), line.score)
 
 
 def large_lines(detect: Detect, pixels: np.ndarray, threshold: float) -> Iterator[Sighting]:
@@ -49,25 +68,41 @@ def large_lines(detect: Detect, pixels: np.ndarray, threshold: float) -> Iterato
     if min(pixels.shape[:2]) >= SHRINK * TALLEST_FAINT:
         for line in detect(_shrunken(pixels), 1 - LEANING * (1 - threshold)).lines:
             if SHRINK * Band(line.polygon).height > TALLEST_ENLARGED and len(line.character_polygons) > 2:
-                yield Sighting(SHRINK * line.polygon)
+                yield Sighting(SHRINK * line.polygon, line.score)
 
 
-def faint_lines(detect: Detect, pixels: np.ndarray, threshold: float) -> Iterator[Sighting]:
+def faint_lines(detect: Detect, pixels: np.ndarray, threshold: float, visible: list[Sighting]) -> Iterator[Sighting]:
     """The lines that show once all that is plainly visible has been taken out and the rest raised, at every size."""
-    scale = 1
+    scale, corners = 1, np.concatenate([np.empty((0, 4, 2)), *(line.characters for line in visible)])
     while True:
         for top, part in _slices(pixels, TALLEST_FAINT):
             is_calm = steepness(part) <= FAINT
-            copy = raised(without_edges(part, is_calm))
+            _leave_out_sharp(corners / scale - (0, top), is_calm)
+            copy = raised(part, is_calm)
             for line in detect(copy, LEANING * threshold).lines:
                 # The scraps of calm in a texture resemble letters, but faint text lies wholly in a calm area.
                 share = _share(line.polygon, is_calm)
                 is_text = line.score * share > threshold or (share > CALM_SHARE and _passes(line, 1 / scale, threshold))
                 if is_text and Band(line.polygon).height < TALLEST_FAINT:
-                    yield Sighting(scale * (line.polygon + (0, top)), crop_line(copy, line))
+                    yield Sighting(scale * (line.polygon + (0, top)), line.score, raised=(copy, line.polygon))
         if min(pixels.shape[:2]) < TALLEST_FAINT:
             return
         pixels, scale = _shrunken(pixels), SHRINK * scale
+
+
+def _leave_out_sharp(characters: np.ndarray, is_calm: np.ndarray) -> None:
+    """The ripples round plain characters would be found as faint text. A marker taken for one is calm inside."""
+    low, high = characters.min(axis=1), characters.max(axis=1)
+    middle, size, limits = (low + high) / 2, high - low, is_calm.shape[::-1]
+    left, top, right, bottom = (
+        np.hstack([middle - size / 4, middle + size / 4]).round().clip(0, 2 * limits).astype(int).T
+    )
+    sums = cv2.integral(is_calm.view(np.uint8))
+    calm = sums[bottom, right] - sums[top, right] - sums[bottom, left] + sums[top, left]
+    is_sharp = calm < CALM_SHARE * (right - left) * (bottom - top)
+    reach = _RIPPLES * size.min(axis=1, keepdims=True) + 1
+    for box in np.hstack([low - reach, high + reach])[is_sharp].round().clip(0).astype(int).tolist():
+        is_calm[box[1] : box[3], box[0] : box[2]] = False
 
 
 def _shrunken(pixels: np.ndarray) -> np.ndarray:

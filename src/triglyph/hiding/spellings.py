@@ -46,6 +46,11 @@ def _numbered(lines: Sequence[Sequence[Letter]]) -> Iterator[tuple[int, Sequence
     return zip(accumulate(map(len, lines), initial=0), lines, strict=False)
 
 
+def spacings(letters: Sequence[Letter]) -> list[str]:
+    """A line's folded text, with each choice of spaces."""
+    return list({_spelling(0, letters, chance).text for chance in (LIKELY_SPACE, *_SPACE_CHANCES)})
+
+
 def second_guesses(lines: Sequence[Sequence[Letter]]) -> Iterator[Spelling]:
     """Each line with other spacings; with each doubtful letter changed in turn; and with all of them changed."""
     yield from (_spelling(first, line, chance) for chance in _SPACE_CHANCES for first, line in _numbered(lines))
@@ -63,6 +68,16 @@ def _word_length(characters: Iterable[str]) -> int:
 
 def _unhyphenated(spelling: Spelling) -> Spelling:
     return spelling.part(0, -1) if re.search(r"\w-$", spelling.text) else spelling
+
+
+def _rest(index: int, links: dict[int, int], pieces: dict[int, tuple[Spelling, bool]]) -> list[Spelling]:
+    """The pieces of a line's broken word on the lines that it leads to."""
+    found: dict[int, Spelling] = {}
+    goes_on = True
+    while goes_on and index in links and links[index] not in found:
+        index = links[index]
+        found[index], goes_on = pieces[index]
+    return list(found.values())
 
 
 class Wraps:
@@ -100,8 +115,12 @@ class Wraps:
         for successors in self._columns:
             broken = dict(self._broken & successors.items())
             above = {after: index for index, after in broken.items()}
-            for index in sorted(broken.keys() | above.keys()):
-                parts = [*self._rest(index, above, -1)[::-1], self._rows[index], *self._rest(index, broken, 1)]
+            starts, ends = self._pieces(above, -1), self._pieces(broken, 1)
+            lines = (
+                (*_rest(index, above, starts)[::-1], self._rows[index], *_rest(index, broken, ends))
+                for index in sorted(broken.keys() | above.keys())
+            )
+            for parts in dict.fromkeys(lines):  # in a column of figures, every line gives the same
                 yield joined(parts)
                 yield joined([*map(_unhyphenated, parts[:-1]), parts[-1]])
             for chain in chains(dict(self._wrapped & successors.items())):
@@ -119,16 +138,15 @@ class Wraps:
         """Every order, once."""
         return (self._join(chain, [WRAP] * (len(chain) - 1)) for chain in self._orders)
 
-    def _rest(self, index: int, links: dict[int, int], way: int) -> list[Spelling]:
-        """The pieces of a line's last word on the lines after it; or, if `way` is -1, of its first on those before."""
-        pieces: dict[int, Spelling] = {}
-        while index in links and links[index] not in pieces:
-            row = self._rows[index := links[index]]
+    def _pieces(self, links: dict[int, int], way: int) -> dict[int, tuple[Spelling, bool]]:
+        """The first word of each line that is linked to, or if `way` is -1 its last; and whether it may go on."""
+        pieces = {}
+        for index in links.values():
+            row = self._rows[index]
             length = _word_length(row.text[::way])
-            pieces[index] = row.part(0, length) if way > 0 else row.part(len(row.text) - length)
-            if length < len(row.text) or not self._fills_its_line(index, links):
-                break
-        return list(pieces.values())
+            piece = row.part(0, length) if way > 0 else row.part(len(row.text) - length)
+            pieces[index] = piece, length == len(row.text) and self._fills_its_line(index, links)
+        return pieces
 
     def _fills_its_line(self, index: int, links: dict[int, int]) -> bool:
         """A word that goes on to a third line fills the second."""

@@ -1,7 +1,7 @@
 """A page as read, and the words on it that match a pattern."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from triglyph.hiding.flow import Flow
 from triglyph.hiding.fragments import parted_at_gutters
 from triglyph.hiding.misreadings import Misreadings
 from triglyph.hiding.patterns import Pattern
-from triglyph.hiding.spans import UNREAD, Span, whole_words
+from triglyph.hiding.spans import Span, whole_words
 from triglyph.hiding.spellings import NO_LETTER, Spelling, Wraps, joined, line_spellings, second_guesses
 from triglyph.reading.letters import Letter
 
@@ -19,15 +19,10 @@ class Transcript:
     """Lines come in reading order, and those that could not be read have no letters.
 
     `cautious` adds what might match: other letters, other spacings, and matches that run on into the next line.
-    The `doubted` lines count as unread, but matches may still run through them.
     """
 
-    def __init__(
-        self, bands: Sequence[Band], lines: Sequence[Sequence[Letter]], *, cautious: bool, doubted: Collection[int] = ()
-    ) -> None:
-        self.unread = [
-            Span(band, reason=UNREAD) for index, band in enumerate(bands) if not lines[index] or index in doubted
-        ]
+    def __init__(self, bands: Sequence[Band], lines: Sequence[Sequence[Letter]], *, cautious: bool) -> None:
+        self.unread = [band for band, line in zip(bands, lines, strict=True) if not line]
         self._bands = [band for band, line in zip(bands, lines, strict=True) if line]
         self._lines = lines = [line for line in lines if line]
         self._starts = np.cumsum([0, *map(len, lines)])
