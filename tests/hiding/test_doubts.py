@@ -40,16 +40,16 @@ def could_hold(pattern, text, confidence=0.85):
 @pytest.mark.parametrize(
     ("pattern", "holding", "spared"),
     [
-        (ADDRESS, ["ann?ex", "???", "?@b.c", "a ????? b"], ["?? Apps", "Tasks?"]),
-        ("Smith", ["S?i?h", "Smi?th", "Mr ?mith"], ["J?nes", "? Home"]),
-        (r"^\d{4}$", ["12?4", "? 1234"], ["1? ab"]),
-        (r"(?<!\w)(?i:ann)(?=\s)", ["?AN?"], ["?ebb"]),
+        (ADDRESS, ["ann?ex", "???", "?@b.c", "a ????? b"], ["?? Apps", "Tasks ??"]),
+        ("Smith", ["S?i?h", "Mr S?L?u", "Mr ?nith"], ["?? Home"]),
+        (r"^\d{4}$", ["12?4", "?? 1234"], ["1? ab"]),
+        (r"(?<!\w)(?i:ann)(?=\s)", ["?AN?", "?? ANN"], ["?? Webb"]),
         (r"(\d)\1", ["? Apps"], []),
         (r"\d++x", ["? Apps"], []),
-        (READY_PATTERNS["phone"], ["555 01?4"], ["?? Page 12"]),
+        (READY_PATTERNS["phone"], ["555 01?4", "555 0134 ??"], ["?? Page 12"]),
     ],
 )
-def test_a_doubted_letter_may_be_any_or_none(pattern, holding, spared):
+def test_a_word_with_a_doubted_letter_may_be_any(pattern, holding, spared):
     assert [it for it in holding + spared if could_hold(pattern, it)] == holding
 
 

@@ -83,17 +83,21 @@ class Redactor(Hider):
         """The lines, with the visible ones first; and repeats of them, whose edges differ."""
         if quickly:
             return found_lines(self._detect, pixels, self.threshold), []
+        judge = partial(is_text, pixels=pixels, threshold=self.threshold)
         odds = ODDS_FOR_A_MATCH if self._patterns else ODDS
-        judge = partial(is_text, pixels=pixels, threshold=self.threshold, odds=odds)
-        visible = [it for it in visible_lines(self._detect, pixels, self.threshold) if not it.is_found or judge(it)]
+        visible = visible_lines(self._detect, pixels, self.threshold)
+        visible = [line for line in visible if not line.is_found or judge(line, odds=odds)]
         on_found_text = _covers([line for line in visible if line.is_found], pixels.shape)
 
         def is_kept(line: Sighting, *, is_repeat: bool = False) -> bool:
-            """What touches a found line is often its missing end. For a match, that must show in its reading."""
-            if self._patterns:
-                return (is_repeat and not line.raised) or judge(line)
+            """What touches a found line is often its missing end, and gets the benefit of the doubt."""
+            if self._patterns and is_repeat and not line.raised:
+                return True  # it is not covered, but may be read
             window, own = local_mask(cover_of(_whole(line)), pixels.shape)
-            return bool(on_found_text[window][own].any()) or is_small_on_blank_ground(line, pixels) or judge(line)
+            touches = bool(on_found_text[window][own].any())
+            if self._patterns:
+                return judge(line, odds=ODDS if touches else odds)
+            return touches or is_small_on_blank_ground(line, pixels) or judge(line, odds=odds)
 
         lines, repeats = [line for line in visible if line.is_found or is_kept(line)], []
         covered = on_found_text | _covers([line for line in lines if not line.is_found], pixels.shape)
