@@ -2,7 +2,7 @@
 
 import cmath
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ import numpy as np
 import shapely
 
 from triglyph.formats.exports.words import words_as_read
-from triglyph.geometry.bands import Band, to_rungs
+from triglyph.geometry.bands import Band
 from triglyph.reading.scripts import MIRRORED, reordered
 from triglyph.result import Line, is_unspaced
 from triglyph.searchable.font import width_of
@@ -49,19 +49,28 @@ def runs_of(line: Line) -> list[Run]:
     stops[:-1] -= np.minimum(lacking, spare[:-1])
     gaps = np.append((starts[1:] - stops[:-1]).clip(_LEAST_GAP * band.height), _LAST_GAP * band.height)
     runs = []
-    for text, start, stop, gap, (first, middle, last) in zip(
-        texts, starts, stops, gaps, _ends_and_middles(band, starts, stops), strict=True
+    for text, start, stop, gap, points in zip(
+        texts, starts.tolist(), stops.tolist(), gaps.tolist(), _ends_and_middles(band, starts, stops), strict=True
     ):
-        *others, final = _straight_runs(text, band, start, stop, first, middle, last)
-        runs += [*others, final._replace(gap=float(gap))]
+        runs += _straight_runs(text, band, start, stop, *points, gap)
     return runs
+
+
+def ends_of(polygons: Sequence[np.ndarray]) -> np.ndarray:
+    """(n, 2, 2): the middles of each band's first and last rungs."""
+    points, sizes = np.concatenate(polygons), np.array(list(map(len, polygons)))
+    after = sizes.cumsum()
+    half = after - sizes // 2
+    ends: np.ndarray = (points[[after - sizes, half - 1]] + points[[after - 1, half]]).swapaxes(0, 1) / 2
+    return ends
 
 
 def _words_along(line: Line, band: Band) -> tuple[list[str], np.ndarray, np.ndarray]:
     """Each word's text as it lies on the page, and where along the band it starts and stops."""
-    words = [(word.text, word.polygon) for word in words_as_read(line) if word.text]
+    every_text = line.word_texts or [word.text for word in words_as_read(line)]
+    words = [(text, polygon) for text, polygon in zip(every_text, line.word_polygons, strict=True) if text]
     texts, polygons = zip(*words or [(line.text or "", line.polygon)], strict=True)
-    ends = np.array([to_rungs(polygon)[[0, -1]].mean(axis=1) for polygon in polygons])
+    ends = ends_of(polygons)
     middle_line = shapely.linestrings(band.alone.rungs.mean(axis=1))
     starts, stops = np.sort(shapely.line_locate_point(middle_line, shapely.points(ends))).T
     order = np.argsort(starts)
@@ -72,6 +81,8 @@ def _words_along(line: Line, band: Band) -> tuple[list[str], np.ndarray, np.ndar
 def _as_on_the_page(words: tuple[str, ...]) -> list[str]:
     """A PDF holds right-to-left text as it is drawn, and a viewer turns it back."""
     characters = " ".join(words)
+    if characters.isascii():
+        return list(words)
     owners = [index for index, word in enumerate(words) for index in (*[index] * len(word), -1)]
     drawn = [""] * len(words)
     for place, is_leftward in reordered(characters):
@@ -81,13 +92,13 @@ def _as_on_the_page(words: tuple[str, ...]) -> list[str]:
 
 
 def _ends_and_middles(band: Band, starts: np.ndarray, stops: np.ndarray) -> list[list[complex]]:
-    top, bottom = band.edges(np.column_stack([starts, (starts + stops) / 2, stops]).ravel())
-    points: list[list[complex]] = ((top + bottom) @ np.array([0.5, 0.5j])).reshape(-1, 3).tolist()
+    top, bottom = band.edges(np.concatenate([starts, (starts + stops) / 2, stops]))
+    points: list[list[complex]] = ((top + bottom) @ (0.5, 0.5j)).reshape(3, -1).T.tolist()
     return points
 
 
 def _straight_runs(
-    text: str, band: Band, start: float, stop: float, first: complex, middle: complex, last: complex
+    text: str, band: Band, start: float, stop: float, first: complex, middle: complex, last: complex, gap: float
 ) -> Iterator[Run]:
     """A word of a spaced script stays in one piece however it bends, or a search could miss it."""
     bend, chord = middle - (first + last) / 2, last - first
@@ -95,12 +106,12 @@ def _straight_runs(
         widths = list(accumulate(map(width_of, text)))
         cut = start + (stop - start) * widths[half - 1] / widths[-1]
         before, after = _ends_and_middles(band, np.array([start, cut]), np.array([cut, stop]))
-        yield from _straight_runs(text[:half], band, start, cut, *before)
-        yield from _straight_runs(text[half:], band, cut, stop, *after)
+        yield from _straight_runs(text[:half], band, start, cut, *before, 0)
+        yield from _straight_runs(text[half:], band, cut, stop, *after, gap)
         return
     level = (1, 1j, -1, -1j)[round(cmath.phase(chord) / (math.pi / 2)) % 4]
     if abs((chord / level).imag) <= _MOST_DRIFT * band.height:  # Poppler ends a word where its baseline shifts
         direction, length = level, max((chord / level).real, 1)
     else:
         direction, length = chord / abs(chord), abs(chord)
-    yield Run(text, middle - bend / 2 - direction * length / 2, direction, length, band.height)
+    yield Run(text, middle - bend / 2 - direction * length / 2, direction, length, band.height, gap)

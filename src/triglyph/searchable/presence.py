@@ -6,9 +6,9 @@ import numpy as np
 import shapely
 
 from triglyph.formats.images.pdf_text import PageText
-from triglyph.geometry.bands import Band, to_rungs
+from triglyph.geometry.bands import Band
 from triglyph.result import Line
-from triglyph.searchable.placing import Run
+from triglyph.searchable.placing import Run, ends_of
 
 _SAMPLES = (np.arange(8) + 0.5) / 8  # shares of a word's length at which text is looked for
 _LEAST_SHARE = 0.35  # of those; another program's OCR may lie well off its words
@@ -28,7 +28,7 @@ class Presence:
         """Whether every word of it is there, so that it need not be read."""
         if not len(self._sizes):
             return False
-        ends = np.array([to_rungs(it)[[0, -1]].mean(axis=1) for it in line.word_polygons or [line.polygon]]) @ (1, 1j)
+        ends = ends_of(line.word_polygons or [line.polygon]) @ (1, 1j)
         heights = np.full(len(ends), Band(line.polygon).height)
         return bool(self._are_there(ends[:, 0], ends[:, 1] - ends[:, 0], heights).all())
 
