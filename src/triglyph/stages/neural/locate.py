@@ -1,6 +1,10 @@
-"""Find the bands that may hold text."""
+"""Find the bands that may hold text.
 
-from collections.abc import Iterator
+A small image is searched whole, at each scale. A large one is searched from coarse to fine: a look that sees a line
+surely and whole settles it, and finer looks go only where detail is left. So large type and blank paper cost little.
+"""
+
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -8,24 +12,37 @@ from triglyph.stages.interface import Mapper
 from triglyph.stages.neural.areas import LocatedBands
 from triglyph.stages.neural.band_fitting import fit_bands
 from triglyph.stages.neural.cores import follow_cores
+from triglyph.stages.neural.detail import BLOCK
 from triglyph.stages.neural.joins import join_bands
-from triglyph.stages.neural.looks import take_looks
+from triglyph.stages.neural.looks import Look, look_at, take_coarse_looks, take_looks
 from triglyph.stages.neural.networks import Locator
 from triglyph.stages.neural.overlaps import drop_repeats
+from triglyph.stages.neural.unsettled import SURE_CHANCE, Unsettled
+from triglyph.stages.neural.windows import cost_of
 
 # A closer look costs up to four times as much, so it takes a good deal of small print: this many squares' length of it,
 # and this share of all the text.
 _LEAST_SMALL_PRINT, _SMALL_PRINT_SHARE = 60.0, 0.25
 _CLOSER_HEIGHT = 1.5  # what a closer look enlarges small print to, in units of the locator's `smallest_text`
 _MOST_ENLARGEMENT = 2.0
+_LARGE_IMAGE, _NARROWEST = 2.0, 256  # a first look of this many times the locator's `usual_pixels`, and px across
+# A look at half the scale costs a quarter as much, and is taken if it promises to spare this share of the next.
+_WORTH_HALVING = 0.35
 
 
-def _bands_of_looks(image: np.ndarray, scale: float, locator: Locator, mapper: Mapper) -> Iterator[LocatedBands]:
-    for index, look in enumerate(take_looks(image, scale, locator, mapper)):
-        found = join_bands(fit_bands(follow_cores(look.maps, locator.longest_gap), look), locator.widest_join)
-        seen_height, depth = found.height * look.scale[1], found.rungs[found.starts[:-1], 0, 1]
-        bands = LocatedBands(found.rungs, found.starts, found.chance, np.full(len(found), index), seen_height, depth)
-        yield bands.take(np.flatnonzero(seen_height > locator.shortest_coarse_text)) if index else bands
+def _bands_of(look: Look, index: int, locator: Locator) -> LocatedBands:
+    found = join_bands(fit_bands(follow_cores(look.maps, locator.longest_gap), look), locator.widest_join)
+    seen_height, depth = found.height * look.scale[1], found.rungs[found.starts[:-1], 0, 1]
+    return LocatedBands(found.rungs, found.starts, found.chance, np.full(len(found), index), seen_height, depth)
+
+
+def _tall(bands: LocatedBands, locator: Locator) -> LocatedBands:
+    """Those of a coarse look that the look before may not have seen whole."""
+    return bands.take(np.flatnonzero(bands.seen_height > locator.shortest_coarse_text))
+
+
+def _coarse_bands(looks: Iterable[Look], first_index: int, locator: Locator) -> list[LocatedBands]:
+    return [_tall(_bands_of(look, index, locator), locator) for index, look in enumerate(looks, first_index)]
 
 
 def enlargement_for(bands: LocatedBands, smallest_text: float) -> float:
@@ -37,9 +54,42 @@ def enlargement_for(bands: LocatedBands, smallest_text: float) -> float:
     return min(_CLOSER_HEIGHT * smallest_text / float(np.average(bands.seen_height, weights=small)), _MOST_ENLARGEMENT)
 
 
-def locate(image: np.ndarray, locator: Locator, mapper: Mapper = map) -> LocatedBands:
-    scale = locator.first_scale(*image.shape[:2])
-    finest = next(looks := _bands_of_looks(image, scale, locator, mapper))
+def _search_whole(image: np.ndarray, scale: float, locator: Locator, mapper: Mapper) -> list[LocatedBands]:
+    finest = _bands_of(next(looks := take_looks(image, scale, locator, mapper)), 0, locator)
     if (enlargement := enlargement_for(finest, locator.smallest_text)) > 1:
-        finest = next(looks := _bands_of_looks(image, scale * enlargement, locator, mapper))
-    return drop_repeats(LocatedBands.concatenate([finest, *looks]))
+        finest = _bands_of(next(looks := take_looks(image, scale * enlargement, locator, mapper)), 0, locator)
+    return [finest, *_coarse_bands(looks, 1, locator)]
+
+
+def _is_worth_halving(unsettled: Unsettled, promising: LocatedBands, scale: float) -> bool:
+    if (promising.length * promising.height).sum() <= _WORTH_HALVING * BLOCK**2 * np.count_nonzero(unsettled.blocks):
+        return False
+    now, then = (cost_of(it, BLOCK * scale) for it in (unsettled.blocks, unsettled.apart_from(promising)))
+    return then < (1 - _WORTH_HALVING) * now
+
+
+def _search_coarse_to_fine(image: np.ndarray, scale: float, locator: Locator, mapper: Mapper) -> list[LocatedBands]:
+    legible = _CLOSER_HEIGHT * locator.smallest_text
+    unsettled, looks = Unsettled(image, locator, legible), take_coarse_looks(image, scale, locator, mapper)
+
+    def search_the_rest(scale: float) -> LocatedBands:
+        look = look_at(unsettled.blocks, image, scale, locator, mapper)
+        return unsettled.among(_bands_of(look, 0, locator))
+
+    coarse = unsettled.settle(_bands_of(next(looks), 1, locator))
+    visible = coarse.take(np.flatnonzero(coarse.seen_height > locator.smallest_text))
+    unsettled.suspect(visible)
+    if _is_worth_halving(unsettled, visible.take(np.flatnonzero(visible.chance > SURE_CHANCE)), scale):
+        unsettled.settle(search_the_rest(scale / 2))
+    finest = search_the_rest(scale)
+    if (enlargement := enlargement_for(finest, locator.smallest_text)) > 1:
+        finest = search_the_rest(scale * enlargement)
+    return [finest, *unsettled.settled, _tall(coarse, locator), *_coarse_bands(looks, 2, locator)]
+
+
+def locate(image: np.ndarray, locator: Locator, mapper: Mapper = map) -> LocatedBands:
+    height, width = image.shape[:2]
+    scale = locator.first_scale(height, width)
+    is_large = height * width * scale**2 > _LARGE_IMAGE * locator.usual_pixels and min(height, width) >= _NARROWEST
+    search = _search_coarse_to_fine if is_large else _search_whole
+    return drop_repeats(LocatedBands.concatenate(search(image, scale, locator, mapper)))

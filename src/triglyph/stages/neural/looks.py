@@ -1,8 +1,6 @@
 """Run the locator over an image, at every scale that text can have."""
 
-import math
-from collections.abc import Iterable, Iterator
-from itertools import pairwise, product
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -10,10 +8,11 @@ import numpy as np
 from triglyph.runtime.answers import padded_channels
 from triglyph.runtime.layers import round_up
 from triglyph.stages.interface import Mapper
+from triglyph.stages.neural.detail import BLOCK
 from triglyph.stages.neural.networks import LOCATOR_CELL, Locator
 from triglyph.stages.neural.resample import border_colour, quarter, scale_window
+from triglyph.stages.neural.windows import Span, Window, tiles_of, whole, windows_over
 
-TILE, TILE_MARGIN = 1280, 64  # in the network's pixels
 # Text may fill a small look, and the locator wants some ground round it. Only the last look can be that small.
 FRAME, FRAMED_BELOW = 12, 64
 
@@ -36,40 +35,45 @@ class Look(NamedTuple):
     corner: tuple[float, float] = (0.0, 0.0)  # where the maps start in the image
 
 
-def _tile_spans(size: int, multiple: int) -> Iterable[tuple[int, int]]:
-    step = round_up(math.ceil(size / math.ceil(size / TILE)), multiple)
-    return pairwise([*range(0, size, step), size])
-
-
 def _cells(start: int, stop: int) -> slice:
     return slice(start // LOCATOR_CELL, -(-stop // LOCATOR_CELL))
 
 
+def _shown(span: Span, size: int, multiple: int) -> int:
+    """How many of the image's rows or columns go in. They cost no more than padding would."""
+    return min(round_up(span.seen_stop - span.seen_start, multiple), size - span.seen_start)
+
+
 def run_locator(
-    image: np.ndarray, scale: tuple[float, float], locator: Locator, mapper: Mapper
+    image: np.ndarray, scale: tuple[float, float], locator: Locator, mapper: Mapper, wanted: np.ndarray | None = None
 ) -> tuple[Maps, np.ndarray]:
-    """The maps of a scaled image, and that image at a quarter of its size. Tiles are joined before any text is
-    followed, so their borders cut nothing."""
-    width, height = round(image.shape[1] * scale[0]), round(image.shape[0] * scale[1])
-    grid, multiple = (_cells(0, height).stop, _cells(0, width).stop), locator.multiple
-    answer = np.empty((*grid, padded_channels(len(locator.channels))), np.uint8)
-    smaller, margin = np.empty((*grid, 3), np.uint8), round_up(TILE_MARGIN, multiple)
-    fill = np.tile(border_colour(image), (min(width, TILE) + 3 * margin, 1))  # a row: broadcasting a pixel is slow
+    """The maps of a scaled image, and that image at a quarter of its size; or, given a flag for each block of the
+    image, the maps alone, blank where they are not `wanted`.
 
-    def run_tile(tile: tuple[tuple[int, int], tuple[int, int]]) -> None:
-        (top, bottom), (left, right) = tile
-        x, y = max(left - margin, 0), max(top - margin, 0)
-        across, down = min(right + margin, width) - x, min(bottom + margin, height) - y
+    Tiles are joined before any text is followed, so their borders cut nothing.
+    """
+    size = height, width = round(image.shape[0] * scale[1]), round(image.shape[1] * scale[0])
+    grid, multiple, colour = (_cells(0, height).stop, _cells(0, width).stop), locator.multiple, border_colour(image)
+    answer = np.zeros((*grid, padded_channels(len(locator.channels))), np.uint8)
+    smaller = np.empty((*grid, 3) if wanted is None else 0, np.uint8)
+
+    def run_tile(tile: Window) -> None:
+        rows, columns = tile
+        down, across = _shown(rows, height, multiple), _shown(columns, width, multiple)
         pixels = np.empty((round_up(down, multiple), round_up(across, multiple), 3), np.uint8)
-        scale_window(image, scale, (x, y), (across, down), pixels)
-        pixels[:down, across:], pixels[down:] = fill[across : pixels.shape[1]], fill[: pixels.shape[1]]
-        kept, within = (
-            (_cells(top, bottom), _cells(left, right)),
-            (_cells(top - y, bottom - y), _cells(left - x, right - x)),
-        )
-        answer[kept], smaller[kept] = locator.run(pixels)[within], quarter(pixels)[within]
+        scale_window(image, scale, (columns.seen_start, rows.seen_start), (across, down), pixels)
+        if pixels.shape[:2] != (down, across):
+            fill = np.tile(colour, (pixels.shape[1], 1))  # a row: broadcasting a pixel is slow
+            pixels[:down, across:], pixels[down:] = fill[across:], fill
+        kept = tuple(_cells(it.start, it.stop) for it in tile)
+        within = tuple(_cells(it.start - it.seen_start, it.stop - it.seen_start) for it in tile)
+        answer[kept] = locator.run(pixels)[within]
+        if wanted is None:
+            smaller[kept] = quarter(pixels)[within]
 
-    list(mapper(run_tile, product(_tile_spans(height, multiple), _tile_spans(width, multiple))))
+    block = BLOCK * scale[1], BLOCK * scale[0]
+    windows = [whole(*size)] if wanted is None else windows_over(wanted, block, size, LOCATOR_CELL)
+    list(mapper(run_tile, (tile for window in windows for tile in tiles_of(window, multiple))))
     core, log_height, cos_double, sin_double = (answer[..., channels] for channels in locator.where)
     return Maps(core, log_height, cos_double, sin_double, locator.heights), smaller
 
@@ -98,3 +102,14 @@ def take_looks(image: np.ndarray, scale: float, locator: Locator, mapper: Mapper
         if side <= locator.tallest_text:
             return
         image, step, scale_x, scale_y = smaller, (1, 1), scale_x / 4, scale_y / 4
+
+
+def take_coarse_looks(image: np.ndarray, scale: float, locator: Locator, mapper: Mapper) -> Iterator[Look]:
+    """Those that would follow a look at `scale`, without that look."""
+    for maps, (scale_x, scale_y), (left, top) in take_looks(quarter(image), scale, locator, mapper):
+        yield Look(maps, (scale_x / 4, scale_y / 4), (4 * left, 4 * top))
+
+
+def look_at(wanted: np.ndarray, image: np.ndarray, scale: float, locator: Locator, mapper: Mapper) -> Look:
+    """One look, round the `wanted` blocks of the image."""
+    return Look(run_locator(image, (scale, scale), locator, mapper, wanted)[0], (scale, scale))

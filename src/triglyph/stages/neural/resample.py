@@ -69,9 +69,9 @@ def _average_squares(flat: np.ndarray, sums: np.ndarray, means: np.ndarray, outp
 
 
 def quarter(image: np.ndarray) -> np.ndarray:
-    """The mean of each 4 by 4 square of an RGB image whose sides are multiples of 4."""
+    """The mean of each 4 by 4 square of an RGB image. Rows and columns that fill no square are left out."""
     output = np.empty((image.shape[0] // 4, image.shape[1] // 4, 3), np.uint8)
-    flat = image.reshape(len(image), -1)
+    flat = read_only(image.reshape(len(image), -1))
     _average_squares(flat, np.empty(flat.shape[1], np.uint16), np.empty(flat.shape[1], np.uint8), output)
     return output
 
