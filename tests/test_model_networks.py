@@ -80,7 +80,7 @@ def test_the_scales_come_from_the_file(tmp_path):
     locator = replace(DEFAULT.preset.locator, smallest_scale=0.25, usual_pixels=10_000)
     replace(DEFAULT, preset=replace(DEFAULT.preset, locator=locator)).save(tmp_path / "coarse")
     image = page(2048, 1024)
-    write(image, (100, 100), "Departures", 100)
+    write(image, (100, 100), "Departures", 28)
     usual, coarse = (Detector(model).traces(image)[0].candidates.areas for model in ("default", tmp_path / "coarse"))
     assert [(it.seen_height / it.height).max() for it in (usual, coarse)] == pytest.approx([0.625, 0.25])
 

@@ -26,8 +26,8 @@ _LEAST_SMALL_PRINT, _SMALL_PRINT_SHARE = 60.0, 0.25
 _CLOSER_HEIGHT = 1.5  # what a closer look enlarges small print to, in units of the locator's `smallest_text`
 _MOST_ENLARGEMENT = 2.0
 _LARGE_IMAGE, _NARROWEST = 2.0, 256  # a first look of this many times the locator's `usual_pixels`, and px across
-# A look at half the scale costs a quarter as much, and is taken if it promises to spare this share of the next.
-_WORTH_HALVING = 0.35
+_LEAST_PROMISE = 0.3  # of the detail; for less it is not worth reckoning what a look at half the scale would spare
+_HALF_LOOK_COST = 0.55  # of such a look: a quarter of the pixels, and the work of settling its lines
 
 
 def _bands_of(look: Look, index: int, locator: Locator) -> LocatedBands:
@@ -61,29 +61,32 @@ def _search_whole(image: np.ndarray, scale: float, locator: Locator, mapper: Map
     return [finest, *_coarse_bands(looks, 1, locator)]
 
 
-def _is_worth_halving(unsettled: Unsettled, promising: LocatedBands, scale: float) -> bool:
-    if (promising.length * promising.height).sum() <= _WORTH_HALVING * BLOCK**2 * np.count_nonzero(unsettled.blocks):
-        return False
-    now, then = (cost_of(it, BLOCK * scale) for it in (unsettled.blocks, unsettled.apart_from(promising)))
-    return then < (1 - _WORTH_HALVING) * now
+def _worth_halving(unsettled: Unsettled, promising: LocatedBands, scale: float) -> np.ndarray | None:
+    """The blocks of these bands, if to settle them at half the scale would spare the next look enough."""
+    if (promising.length * promising.height).sum() <= _LEAST_PROMISE * BLOCK**2 * np.count_nonzero(unsettled.blocks):
+        return None
+    left = unsettled.apart_from(promising)
+    theirs = unsettled.blocks & ~left
+    now, then, own = (cost_of(it, BLOCK * scale) for it in (unsettled.blocks, left, theirs))
+    return theirs if now - then > _HALF_LOOK_COST * own else None
 
 
 def _search_coarse_to_fine(image: np.ndarray, scale: float, locator: Locator, mapper: Mapper) -> list[LocatedBands]:
     legible = _CLOSER_HEIGHT * locator.smallest_text
     unsettled, looks = Unsettled(image, locator, legible), take_coarse_looks(image, scale, locator, mapper)
 
-    def search_the_rest(scale: float) -> LocatedBands:
-        look = look_at(unsettled.blocks, image, scale, locator, mapper)
-        return unsettled.among(_bands_of(look, 0, locator))
+    def search(blocks: np.ndarray, scale: float) -> LocatedBands:
+        return unsettled.among(_bands_of(look_at(blocks, image, scale, locator, mapper), 0, locator))
 
     coarse = unsettled.settle(_bands_of(next(looks), 1, locator))
     visible = coarse.take(np.flatnonzero(coarse.seen_height > locator.smallest_text))
     unsettled.suspect(visible)
-    if _is_worth_halving(unsettled, visible.take(np.flatnonzero(visible.chance > SURE_CHANCE)), scale):
-        unsettled.settle(search_the_rest(scale / 2))
-    finest = search_the_rest(scale)
+    promising = visible.take(np.flatnonzero(visible.chance > SURE_CHANCE))
+    if (blocks := _worth_halving(unsettled, promising, scale)) is not None:
+        unsettled.suspect(unsettled.settle(search(blocks, scale / 2)))
+    finest = search(unsettled.blocks, scale)
     if (enlargement := enlargement_for(finest, locator.smallest_text)) > 1:
-        finest = search_the_rest(scale * enlargement)
+        finest = search(unsettled.blocks, scale * enlargement)
     return [finest, *unsettled.settled, _tall(coarse, locator), *_coarse_bands(looks, 2, locator)]
 
 

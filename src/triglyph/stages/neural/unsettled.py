@@ -2,23 +2,36 @@
 
 from dataclasses import replace
 from functools import partial
+from itertools import pairwise
 
 import numpy as np
 from PIL import Image, ImageDraw
 
-from triglyph.geometry.bands import to_polygon
 from triglyph.geometry.groups import count_up
 from triglyph.stages.neural.areas import LocatedBands
-from triglyph.stages.neural.detail import BLOCK, find_detail
+from triglyph.stages.neural.detail import (
+    BLOCK,
+    PLAIN_CONTRAST,
+    count_round,
+    edges_per_pixel,
+    has_detail,
+    measure_contrast,
+)
 from triglyph.stages.neural.networks import Locator
 from triglyph.stages.neural.probes import are_lines
 
 SURE_CHANCE = 0.85
+# Small print beside a line shows as more edges to a pixel than this, and clearly more than nearly all of the line has.
+_SMALL_PRINT_EDGES, _CLEARLY, _USUAL_PERCENTILE = 0.15, 1.3, 99
 # In text heights.
 _SHORTEST = 2.0  # a shorter band may be a piece of something else
+_OWN_REACH = 0.35  # what lies so near a line's middle is its own
 _INK_REACH, _INK_OVERHANG = 0.65, 0.4  # how far a line's ink may lie from its middle, and beyond its ends
-_CLEAR_BEYOND = np.linspace(0.7, 1.3, 4)[:, None, None]  # detail so far past an end may be the rest of the line
-_CLEAR_ACROSS = np.array([-0.25, 0, 0.25])[:, None]
+_PAST_AN_END = np.linspace(0.7, 1.3, 4)  # detail there may be the rest of the line
+_AT_AN_END = np.linspace(-1.0, 0.2, 5)  # small print there may have passed for a dash
+_ACROSS = np.linspace(-0.35, 0.35, 9)
+_LEAST_BUSY = 2  # of those places
+_SUSPECT_SPACING = 4  # blocks; a window reaches over it
 
 
 def _rungs_per_height(bands: LocatedBands) -> np.ndarray:
@@ -37,10 +50,11 @@ def _covered(bands: LocatedBands, reach: float, overhang: float, shape: tuple[in
     outward = (rung == bands.last_rung[band]).astype(float) - (rung == 0)
     along = rung + overhang * outward * _rungs_per_height(bands)[band]
     rungs = bands.point(band[:, None], along[:, None], np.array([-reach, reach])) / BLOCK
-    pen = ImageDraw.Draw(canvas := Image.new("1", (shape[1], shape[0])))
-    for part in np.split(rungs, bands.starts[1:-1]):
-        pen.polygon(to_polygon(part).ravel().tolist(), fill=1)
-    return np.asarray(canvas)
+    pen = ImageDraw.Draw(canvas := Image.new("L", (shape[1], shape[0])))
+    tops, bottoms = ([*map(tuple, side)] for side in rungs.swapaxes(0, 1).tolist())
+    for start, stop in pairwise(bands.starts.tolist()):
+        pen.polygon(tops[start:stop] + bottoms[start:stop][::-1], fill=1)
+    return np.asarray(canvas).view(bool)
 
 
 class Unsettled:
@@ -48,19 +62,44 @@ class Unsettled:
 
     def __init__(self, image: np.ndarray, locator: Locator, legible: float) -> None:
         self._image, self._locator, self._legible = image, locator, legible
-        self.blocks = find_detail(image)
+        self._contrast = measure_contrast(image)
+        self.blocks = has_detail(self._contrast)
         self.settled: list[LocatedBands] = []
         self._within_settled = np.zeros_like(self.blocks)
 
+    def _near_ends(self, bands: LocatedBands, beyond: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The index of (places along, places across, bands) blocks."""
+        outward = beyond[:, None, None] * _rungs_per_height(bands)
+        along = np.concatenate([-outward, bands.last_rung + outward])
+        return _index(self.blocks, bands.point(np.arange(len(bands)), along, _ACROSS[:, None]))
+
+    def _edges(self, index: tuple[np.ndarray, ...]) -> np.ndarray:
+        places = np.column_stack([it.ravel() for it in index])
+        edges = edges_per_pixel(self._image, self._contrast, places).reshape(index[0].shape)
+        return np.where(self._contrast[index] > PLAIN_CONTRAST, edges, 0)
+
+    def _most_edges(self, bands: LocatedBands) -> float:
+        middles = bands.point(np.arange(len(bands)), np.linspace(0.1, 0.9, 40)[:, None] * bands.last_rung, 0.0)
+        usual = np.sort(self._edges(_index(self.blocks, middles)), axis=None)
+        return max(_SMALL_PRINT_EDGES, _CLEARLY * usual[len(usual) * _USUAL_PERCENTILE // 100])
+
     def _has_clear_ends(self, bands: LocatedBands) -> np.ndarray:
-        beyond = _CLEAR_BEYOND * _rungs_per_height(bands)
-        points = bands.point(np.arange(len(bands)), np.concatenate([-beyond, bands.last_rung + beyond]), _CLEAR_ACROSS)
-        is_clear: np.ndarray = ~self.blocks[_index(self.blocks, points)].any(axis=(0, 1))
+        goes_on = self.blocks[self._near_ends(bands, _PAST_AN_END)].any(axis=(0, 1))
+        is_busy = self._edges(self._near_ends(bands, _AT_AN_END)) > self._most_edges(bands)
+        is_clear: np.ndarray = ~goes_on & (is_busy.sum(axis=(0, 1)) < _LEAST_BUSY)
         return is_clear
 
     def apart_from(self, bands: LocatedBands) -> np.ndarray:
-        """The blocks that would be left if these were settled."""
-        left: np.ndarray = self.blocks & ~_covered(bands, _INK_REACH, _INK_OVERHANG, self.blocks.shape)
+        """The blocks that would be left if these were settled. Further out, only the detail that hangs together with
+        a line is its own, as its descenders do: small print may lie just as near."""
+        own = _covered(bands, _OWN_REACH, 0, self.blocks.shape)
+        near = self.blocks & _covered(bands, _INK_REACH, _INK_OVERHANG, self.blocks.shape)
+        ink = own & self.blocks
+        for _ in range(round((_INK_REACH - _OWN_REACH) * np.median(bands.height) / BLOCK)):
+            ink = near & (count_round(ink) > 0)
+        left: np.ndarray = self.blocks & ~ink
+        outer = np.unravel_index(np.flatnonzero(ink & ~own), ink.shape)
+        left[outer] = self._edges(outer) > self._most_edges(bands)
         return left
 
     def settle(self, bands: LocatedBands) -> LocatedBands:
@@ -75,14 +114,14 @@ class Unsettled:
         sure = bands.take(np.flatnonzero(is_sure))
         self.settled.append(replace(sure, look=np.zeros(len(sure), int)))  # no finer look will dispute them
         self.blocks = self.apart_from(sure)
-        self._within_settled |= _covered(sure, 0.35, 0, self.blocks.shape)
+        self._within_settled |= _covered(sure, _OWN_REACH, 0, self.blocks.shape)
         return bands.take(np.flatnonzero(~is_sure))
 
     def suspect(self, bands: LocatedBands) -> None:
         """Count their middles as detail. Blurred or faint text may show no other."""
-        counts = np.ceil(bands.length / BLOCK).astype(int)
+        counts = np.ceil(bands.length / (_SUSPECT_SPACING * BLOCK)).astype(int) + 1
         band, step = count_up(counts)
-        self.blocks[_index(self.blocks, bands.point(band, step * (bands.last_rung / counts)[band], 0.0))] = True
+        self.blocks[_index(self.blocks, bands.point(band, step * (bands.last_rung / (counts - 1))[band], 0.0))] = True
 
     def among(self, bands: LocatedBands) -> LocatedBands:
         """Without the pieces of settled lines, which a look at something near them may find again."""

@@ -8,11 +8,13 @@ from typing import NamedTuple
 import numpy as np
 
 from triglyph.runtime.layers import round_up
+from triglyph.stages.neural.detail import count_round
 
 TILE = 1280
 CUT_MARGIN = 64  # the network sees this far beyond a cut that may go through text
+_LEAST_SEEN = 96  # each way; in less, a piece of a large letter looks like a small one
 _SQUARE = 16  # about; windows are made of such squares, with one to spare round all that is wanted
-_WINDOW_COST = 128**2  # the pixels that take as long as one more run of the network
+_WINDOW_COST = 160**2  # the pixels that take as long as one more run of the network
 _WELL_FILLED = 0.6  # no cut through text pays in a rectangle with such a share wanted
 
 
@@ -47,11 +49,10 @@ def tiles_of(window: Window, multiple: int) -> Iterator[Window]:
 def _grown(flags: np.ndarray, side: int) -> np.ndarray:
     """A flag for each square of `side` flags, set if any in it or in the eight round it is."""
     for _ in range(2):
-        padded = np.zeros((round_up(len(flags), side) + 2 * side, flags.shape[1]), bool)
-        padded[side:][: len(flags)] = flags
-        squares = padded.reshape(-1, side, flags.shape[1]).any(axis=1)
-        flags = (squares[:-2] | squares[1:-1] | squares[2:]).T
-    return flags
+        padded = np.zeros((round_up(len(flags), side), flags.shape[1]), bool)
+        padded[: len(flags)] = flags
+        flags = padded.reshape(-1, side, flags.shape[1]).any(axis=1).T
+    return count_round(flags) > 0
 
 
 def _cheapest(wanted: np.ndarray, top: int, left: int, part: np.ndarray, square: float) -> tuple[float, list[Window]]:
@@ -65,7 +66,8 @@ def _cheapest(wanted: np.ndarray, top: int, left: int, part: np.ndarray, square:
 
     def span(flags: np.ndarray, start: int, stop: int) -> Span:
         before, after = (0 < at < len(flags) and (flags[at - 1] & flags[at]).any() for at in (start, stop))
-        return Span(start, stop, max(start - margin * bool(before), 0), stop + margin * bool(after))
+        least = max(math.ceil((_LEAST_SEEN / square - (stop - start)) / 2), 0)
+        return Span(start, stop, max(start - (margin if before else least), 0), stop + (margin if after else least))
 
     down, across = span(wanted[:, left:right], top, bottom), span(wanted[top:bottom].T, left, right)
     overhead = _WINDOW_COST / square**2
