@@ -24,9 +24,9 @@ $(LOWEST)/ready: pyproject.toml tests/lowest_versions.py
 	$(LOWEST)/bin/pip install --quiet --no-deps --editable .
 	touch $@
 
-# The tests, with every dependency at its lower bound. Numba's cache is kept apart from that of the other versions.
+# The tests, with every dependency at its lower bound.
 test-lowest: $(LOWEST)/ready
-	NUMBA_CACHE_DIR=$(abspath $(LOWEST))/numba $(LOWEST)/bin/pytest -q $(TESTS)
+	$(LOWEST)/bin/pytest -q $(TESTS)
 
 lint: .venv/ready
 	$(BIN)/ruff check .

@@ -36,7 +36,7 @@ _OPTIONS = {
 class _ForThisProcessor(codegen.JITCPUCodegen):
     """Numba's own choice of processor and optimisations, but the code goes to a file."""
 
-    _library_class = codegen.AOTCodeLibrary
+    _library_class: Any = codegen.AOTCodeLibrary
 
     def _add_module(self, module: object) -> None:
         pass
@@ -68,7 +68,8 @@ _CODEGEN = _ForThisProcessor("triglyph")
 
 @cache
 def _lowered(inner: Inner, argument_types: tuple) -> Any:
-    function, flags = inner.function, compiler.Flags()
+    function = inner.function
+    flags: Any = compiler.Flags()
     cpu_target.options.parse_as_flags(flags, _OPTIONS)
     flags.no_compile = True
     names = {name: _as_intrinsic(it) if isinstance(it, Inner) else it for name, it in inner.named_globals().items()}
@@ -117,12 +118,15 @@ def _unbox_array(builder: ir.IRBuilder, kind: Any, value: ir.Value) -> ir.Value:
     return array._getvalue()
 
 
+def _unbox_items(builder: ir.IRBuilder, python: Any, kinds: Any, value: ir.Value) -> list[ir.Value]:
+    return [_unbox(builder, python, it, python.tuple_getitem(value, index)) for index, it in enumerate(kinds)]
+
+
 def _unbox(builder: ir.IRBuilder, python: Any, kind: Any, value: ir.Value) -> ir.Value:
     if isinstance(kind, types.Array):
         return _unbox_array(builder, kind, value)
     if isinstance(kind, types.BaseTuple):
-        items = [_unbox(builder, python, it, python.tuple_getitem(value, index)) for index, it in enumerate(kind)]
-        return _CONTEXT.make_tuple(builder, kind, items)
+        return _CONTEXT.make_tuple(builder, kind, _unbox_items(builder, python, kind, value))
     if not _is_plain(kind):
         raise TypeError(f"a kernel cannot take {kind}")
     return python.to_native_value(kind, value).value
@@ -130,7 +134,7 @@ def _unbox(builder: ir.IRBuilder, python: Any, kind: Any, value: ir.Value) -> ir
 
 def _is_plain(kind: Any) -> bool:
     if isinstance(kind, types.BaseAnonymousTuple):
-        return all(map(_is_plain, kind))
+        return all(map(_is_plain, kind))  # type: ignore[call-overload]
     return isinstance(kind, types.Number | types.Boolean | types.NoneType)
 
 
@@ -143,10 +147,7 @@ def _add_entry(library: Any, callee: Any) -> None:
     entry = ir.Function(module, ir.FunctionType(pointer, [pointer]), library.name)
     builder = ir.IRBuilder(entry.append_basic_block())
     python = _CONTEXT.get_python_api(builder)
-    values = [
-        _unbox(builder, python, kind, python.tuple_getitem(entry.args[0], index))
-        for index, kind in enumerate(callee.signature.args)
-    ]
+    values = _unbox_items(builder, python, callee.signature.args, entry.args[0])
     with builder.if_then(python.c_api_error()):
         builder.ret(pointer(None))
     thread = python.save_thread()

@@ -5,7 +5,7 @@ cannot allocate or raise. The globals that it names are frozen when it is compil
 """
 
 import threading
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from types import CodeType, FunctionType
 from typing import Any, TypeVar, cast
 
@@ -29,7 +29,7 @@ class Inner:
 class Kernel(Inner):
     def __init__(self, function: FunctionType) -> None:
         super().__init__(function)
-        self._entries: dict[Hashable, Callable[[tuple], tuple[bool, object]]] = {}
+        self._entries: dict[object, Callable[[tuple], tuple[bool, object]]] = {}
 
     def __call__(self, *arguments: object) -> object:
         kinds = _kind(arguments)
@@ -40,7 +40,7 @@ class Kernel(Inner):
             raise RuntimeError(f"the kernel {self.function.__name__} failed")
         return answer
 
-    def _load(self, kinds: Hashable, arguments: tuple) -> Callable[[tuple], tuple[bool, object]]:
+    def _load(self, kinds: object, arguments: tuple) -> Callable[[tuple], tuple[bool, object]]:
         from triglyph.runtime import machine_code  # slow to import, and not every command runs a kernel
 
         def build(name: str) -> machine_code.Compiled:
@@ -55,7 +55,7 @@ class Kernel(Inner):
         return self._entries[kinds]
 
 
-def _kind(value: object) -> Hashable:
+def _kind(value: object) -> object:
     """What a kernel is compiled for. The machine code trusts it, and checks nothing."""
     if isinstance(value, np.ndarray):
         flags = value.flags

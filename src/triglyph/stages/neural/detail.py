@@ -68,10 +68,10 @@ def _count(image: np.ndarray, contrast: np.ndarray, places: np.ndarray, edges: n
     for index in range(len(places)):
         y, first = places[index, 0], max(places[index, 1] - _COUNTED_BLOCKS // 2, 0)
         row = image[min(BLOCK * y + BLOCK // 2, len(image) - 1), BLOCK * first : BLOCK * (first + _COUNTED_BLOCKS)]
-        travelled, most = 0, 1
+        travelled, most = 0.0, np.uint8(1)
         for x in range(1, len(row)):
             step = max(_difference(row[x, 0], row[x - 1, 0]), _difference(row[x, 1], row[x - 1, 1]))
-            travelled += max(step, _difference(row[x, 2], row[x - 1, 2]))
+            travelled += float(max(step, _difference(row[x, 2], row[x - 1, 2])))
             most = max(most, contrast[y, first + x // BLOCK])
         edges[index] = travelled / most / (BLOCK * _COUNTED_BLOCKS)
 

@@ -51,7 +51,7 @@ def _grown(flags: np.ndarray, side: int) -> np.ndarray:
     for _ in range(2):
         padded = np.zeros((round_up(len(flags), side), flags.shape[1]), bool)
         padded[: len(flags)] = flags
-        flags = padded.reshape(-1, side, flags.shape[1]).any(axis=1).T
+        flags = padded.reshape(-1, side, flags.shape[1]).max(axis=1).T
     return count_round(flags) > 0
 
 
