@@ -14,10 +14,11 @@ from triglyph.geometry.bands import Band
 from triglyph.reading import strips
 from triglyph.reading.alphabets import settled
 from triglyph.reading.candidates import find_slots
+from triglyph.reading.decoding import letters_of
 from triglyph.reading.letters import Attempt, Letter, spell
 from triglyph.reading.reader import SHIPPED
 from triglyph.reading.scripts import reordered
-from triglyph.reading.second_opinion import SecondOpinion
+from triglyph.reading.second_opinion import SecondOpinion, merged
 
 PICTURES = Path(__file__).parents[1] / "pictures"
 TEXTS = [
@@ -113,6 +114,36 @@ def test_frames_are_divided_into_slots(frames, symbols):
     assert find_slots(chances, np.zeros(8, int), np.arange(8)).symbols[:, 0].tolist() == symbols
 
 
+@pytest.mark.parametrize(
+    ("seen", "text"),
+    [
+        ("他オ来", "他才来"),
+        ("エ人", "工人"),
+        ("東京タワー", "東京タワー"),
+        ("三カ月", "三カ月"),
+        ("エ 会社", "エ 会社"),
+    ],
+)
+def test_a_lone_katakana_amid_han_is_its_twin(seen, text):
+    codes, chances = np.array([(ord(it), 0) for it in seen]), np.tile([1.0, 0.0], (len(seen), 1))
+    assert spell(letters_of(codes, chances, np.arange(len(seen)) + 0.5, np.zeros(len(seen), np.float32)))[0] == text
+
+
+@given(st.lists(st.integers(0, 2**32 - 1), min_size=1, max_size=30))
+def test_slots_are_in_order_and_their_chances_are_chances(seeds):
+    chances = np.array([np.random.default_rng(it).dirichlet(np.full(8, 0.1)) for it in seeds], np.float32)
+    if slots := find_slots(chances, np.arange(8) // 6, np.arange(8) // 2):
+        assert (np.diff(slots.middles) > 0).all() and slots.middles[0] > 0 and slots.middles[-1] < len(seeds)
+        assert slots.chances.min() >= 0 and slots.chances.sum(axis=1).max() <= 1.001
+
+
+@given(st.tuples(*[st.integers(0, 255)] * 3), st.tuples(*[st.integers(0, 255)] * 3))
+def test_greying_keeps_the_distance_between_ink_and_ground(ink, ground):
+    crop = np.full((32, 40, 3), ground, np.uint8)
+    crop[8:24, 10:20] = ink
+    assert np.ptp(strips.greyed(crop)) == pytest.approx(np.linalg.norm(np.subtract(ink, ground)) / 3**0.5, abs=0.6)
+
+
 def test_a_column_is_stood_up():
     glyphs = np.random.default_rng(0).integers(0, 256, (3, 32, 32), np.uint8)
     assert (strips.stood_up(np.rot90(np.vstack(glyphs)), np.array([16, 48, 80])) == np.hstack(glyphs)).all()
@@ -124,7 +155,25 @@ def test_a_column_is_stood_up():
 )
 def test_the_second_opinion_is_for_doubts_in_its_own_scripts(text, confidence, foreign, is_wanted):
     attempt = Attempt(letters(text, confidence), confidence, 1, foreign)
-    assert SecondOpinion(Path("unopened.onnx"), len).is_wanted(attempt, 0.9) == is_wanted
+    assert SecondOpinion(Path("unopened.onnx"), len).is_wanted(attempt) == is_wanted
+
+
+@pytest.mark.parametrize(
+    ("own", "other", "text"),
+    [
+        ("açık İş", "açik Is", "açık İş"),
+        ("it's 42", "it’s ４2", "it's 42"),
+        ("今天 很好", "今天很好", "今天 很好"),
+        ("a b", "a_b", "a_b"),
+        ("cIear", "clear", "clear"),
+    ],
+)
+def test_the_second_opinion_keeps_the_marks_spaces_and_forms_of_the_reader(own, other, text):
+    assert spell(merged(letters(own), letters(other)))[0] == text
+
+
+def test_the_second_opinion_may_take_a_doubtful_mark_off():
+    assert spell(merged(letters("çat", 0.6), letters("cat")))[0] == "cat"
 
 
 def test_the_second_opinion_mends_only_the_doubtful_word():
@@ -132,5 +181,5 @@ def test_the_second_opinion_mends_only_the_doubtful_word():
     seen = list(recognizer.read_crop(crop).letters)
     seen[1] = seen[1]._replace(character="q", confidence=1.0)
     seen[-1] = seen[-1]._replace(character="g", confidence=0.5)
-    mended = recognizer._second.improved(Attempt(seen, 0.9, 1), crop, Band(strips.frame_of(crop)), 0.9).letters
+    mended = recognizer._second.improved(Attempt(seen, 0.9, 1), crop, Band(strips.frame_of(crop))).letters
     assert spell(mended)[0] == "Oqen every single day" and mended[-3].start == seen[-3].start

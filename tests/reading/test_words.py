@@ -65,6 +65,12 @@ def test_turning_twice_changes_nothing():
     assert twice.word_starts == line.word_starts and (twice.character_polygons == line.character_polygons).all()
 
 
+def test_a_clear_line_outvotes_its_neighbours():
+    opinions, weights = np.array([-1, 0.7, -1, 0.3, -1]), np.ones(5)
+    neighbours = turning.neighbours_opinions([1] * 5, opinions, weights)
+    assert turning.is_upside_down(opinions, weights, neighbours).tolist() == [False, True, False, False, False]
+
+
 @pytest.mark.parametrize(("others", "expected"), [(1, True), (-1, False)])
 def test_a_lone_character_goes_with_its_neighbours(others, expected):
     opinions, weights = np.array([others, -others, others]), np.array(list(map(turning.weight_of, (9, 1, 9))))

@@ -8,7 +8,7 @@ from sklearn.isotonic import IsotonicRegression
 
 from training.reader.real import MARGIN, RealLine
 from triglyph.geometry.bands import Band
-from triglyph.reading.letters import mean_confidence, spell
+from triglyph.reading.letters import Letter, mean_confidence, spell
 from triglyph.reading.reader import Reader
 from triglyph.reading.strips import frame_of
 
@@ -38,12 +38,17 @@ def share_right(truth: str, text: str) -> float:
     return 1 - edits(truth, text) / max(len(truth), len(text), 1)
 
 
+def _letters_of(reader: Reader, crop: np.ndarray) -> list[Letter]:
+    band = Band(frame_of(crop))
+    return reader.look_again(reader.read(crop, band), crop, band).letters
+
+
 def fit(reader: Reader, lines: Iterable[RealLine]) -> np.ndarray:
     """(2, knots): mean confidences in a line's letters, and the share of characters right at each."""
     pairs = [(0.0, 0.0)]
     for line in lines:
         crop = line.crop[MARGIN:-MARGIN, MARGIN:-MARGIN, None].repeat(3, axis=2)
-        if line.is_held_out and crop.size and (letters := reader.read(crop, Band(frame_of(crop))).letters):
+        if line.is_held_out and crop.size and (letters := _letters_of(reader, crop)):
             pairs.append((mean_confidence(letters), share_right(line.text, spell(letters)[0])))
     regression = IsotonicRegression(out_of_bounds="clip").fit(*np.transpose(pairs))
     return np.array([_KNOTS, regression.predict(_KNOTS)])

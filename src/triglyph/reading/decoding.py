@@ -11,6 +11,11 @@ from triglyph.reading.scripts import FULL_WIDTH, PERSIAN_DIGITS, is_mark, script
 
 _PERSIAN = re.compile("[پچژکگی۴۵۶]")
 _HAN_OR_KANA = re.compile("[\u3001-\u30ff\u4e00-\u9fff]")
+_KATAKANA_TWINS = dict(zip("エオカタチトニハロー", "工才力夕千卜二八口一", strict=True))
+# One of those beside a Han character and no kana; but for カ in counting months, places and countries.
+_LONE_KATAKANA = re.compile(
+    "(?<![ぁ-ー])(?!カ[月所国年条])(?:(?<=[一-鿿])[{0}](?![ぁ-ー])|[{0}](?=[一-鿿]))".format("".join(_KATAKANA_TWINS))
+)
 _AMID_ASCII = re.compile("(?<=[A-Za-z0-9])[,:;!?](?=[!-~])")
 
 
@@ -60,10 +65,17 @@ def _joined(letter: str, following: str) -> str:
 
 
 def _in_local_forms(letters: list[Letter]) -> list[Letter]:
-    """Persian has its own code points for digits, and Chinese and Japanese for punctuation."""
+    """Persian has its own code points for digits, and Chinese and Japanese for punctuation.
+
+    A katakana is no word by itself: amid Han, it is the Han character that it looks like.
+    """
     text = "".join(letter.character[0] for letter in letters)
     forms = (PERSIAN_DIGITS if _PERSIAN.search(text) else {}) | (FULL_WIDTH if _HAN_OR_KANA.search(text) else {})
     if not forms:
         return letters
+    for twin in _LONE_KATAKANA.finditer(text):
+        at = twin.start()
+        if all(letter.space <= CLEAR_SPACE for letter in letters[at + 1 : at + 2]):  # else it numbers a list's item
+            letters[at] = letters[at]._replace(character=_KATAKANA_TWINS[twin[0]], runner_up=twin[0])
     pairs = zip(letters, _AMID_ASCII.sub(" ", text), strict=True)
     return [letter._replace(character=forms[it]) if it in forms else letter for letter, it in pairs]

@@ -21,6 +21,10 @@ class Letter(NamedTuple):
     space: float  # the chance of a space between it and the letter before
     runner_up: str = ""  # what else it might be, if it is doubtful; empty if it might be no letter
 
+    @property
+    def middle(self) -> float:
+        return (self.start + self.stop) / 2
+
 
 class Attempt(NamedTuple):
     """What a network made of a strip, taken as it lay."""
@@ -35,6 +39,12 @@ class Attempt(NamedTuple):
 
 def mean_confidence(letters: Sequence[Letter]) -> float:
     return sum(letter.confidence for letter in letters) / max(len(letters), 1)
+
+
+def placed(letters: Sequence[Letter], start: float, stop: float) -> list[Letter]:
+    """The letters of a stretch, in the places of its line."""
+    width = stop - start
+    return [Letter(it[0], it[1], start + it.start * width, start + it.stop * width, *it[4:]) for it in letters]
 
 
 def is_wide(character: str) -> bool:

@@ -14,11 +14,15 @@ from triglyph.reading.decoding import letters_of
 from triglyph.reading.gaps import ink_profile
 from triglyph.reading.letters import Attempt, Letter, mean_confidence
 from triglyph.reading.scripts import FOREIGN, NO_TEXT, UPSIDE_DOWN
+from triglyph.reading.second_look import SURE, looked_again, without_colour
 from triglyph.runtime.kernel import kernel
 from triglyph.runtime.sessions import open_session
 
 SHIPPED = Path(__file__).parents[1] / "models" / "reader.npz"
 _FOREIGN_FRAMES = 48  # three heights: a word in a script that the reader lacks leaves its line unread
+# The network takes half of Lao for Thai, but with doubts of both its script and its letters. Thai seldom raises both.
+_LAO_FACTOR = 30  # by which their product is the chance that such a line is foreign
+_EVEN = 0.5  # a line that is likelier to be foreign, or no text, loses confidence
 _WIDE_AT_ONCE = 256  # characters; each has a chance for ten thousand symbols
 
 
@@ -42,14 +46,43 @@ class Reader:
 
     def read(self, pixels: np.ndarray, band: Band) -> Attempt:
         """Read a band of an RGB image. Letters with twins are left to `alphabets.settled`."""
-        strip = strips.standardised(strips.greyed(strips.cut(pixels, band, strips.ROWS)))
+        crop = strips.cut(pixels, band, strips.ROWS)
+        attempt = self._attempt(strips.standardised(strips.greyed(crop)))
+        # A stamp across a line can make it seem foreign, or no text.
+        if _legibility(attempt.foreign, attempt.no_text) < 1 and (strip := without_colour(crop)) is not None:
+            other = self._attempt(strip)
+            return other if other.confidence >= SURE else attempt
+        return attempt
+
+    def look_again(self, attempt: Attempt, pixels: np.ndarray, band: Band) -> Attempt:
+        """Mend the doubtful stretches of what was read, unless it is likelier to be foreign or no text."""
+        letters, foreign = attempt.letters, attempt.foreign
+        if _legibility(foreign, attempt.no_text) == 1:
+            letters = looked_again(lambda strip: self._attempt(strip).letters, letters, pixels, band)
+        if letters is attempt.letters and _LAO_FACTOR * foreign < _EVEN:
+            return attempt
+        share = self.share_right(letters)
+        if any(scripts.script_of(letter.character) == "THAI" for letter in letters):
+            foreign = min(foreign * max(_LAO_FACTOR * (1 - share), 1), 1)
+        confidence = _legibility(foreign, attempt.no_text) * share
+        return attempt._replace(letters=letters, confidence=confidence, foreign=foreign)
+
+    def _attempt(self, strip: np.ndarray) -> Attempt:
         chances, kinds, features = self._run(strip)
+        letters, is_column = self._decoded(strip, chances, features)
         upright, foreign, no_text = _verdicts(kinds)
+        confidence = _legibility(foreign, no_text) * self.share_right(letters)
+        return Attempt(letters, confidence, upright, foreign, no_text, is_column)
+
+    def _decoded(
+        self, strip: np.ndarray, chances: np.ndarray, features: np.ndarray
+    ) -> tuple[list[Letter], bool | None]:
+        """A standard strip's letters, and whether the CJK characters among them lie on their side."""
         is_column = chances[:, self._sideways].sum() > chances[:, self._upright].sum()
         chances[:, self._upright] += chances[:, self._sideways]
         chances[:, self._sideways] = 0
         if (slots := find_slots(chances, self._families, self._uncased)) is None:
-            return Attempt([], 0.0, upright, foreign, no_text)
+            return [], None
         codes, columns = self._codes[slots.symbols], slots.middles * strips.FRAME - strips.PAD
         if len(wide := np.flatnonzero(slots.symbols[:, 0] == self._upright)):
             middles = columns[wide]
@@ -60,16 +93,7 @@ class Reader:
             codes[wide, -2], slots.chances[wide, -2] = codes[wide, 1], slots.chances[wide, 1]  # its narrow rival stays
             codes[wide, :-2], slots.chances[wide, :-2] = named[0], named[1] * slots.chances[wide, :1]
         weighed = in_context(self._sequences, codes, slots.chances)
-        letters = letters_of(codes, weighed, columns, ink_profile(strip))
-        legible = min(2 * (1 - max(foreign, no_text)), 1) ** 2
-        return Attempt(
-            letters,
-            legible * self.share_right(letters),
-            upright,
-            foreign,
-            no_text,
-            bool(is_column) if len(wide) else None,
-        )
+        return letters_of(codes, weighed, columns, ink_profile(strip)), bool(is_column) if len(wide) else None
 
     def share_right(self, letters: list[Letter]) -> float:
         """The share of a line's characters to expect right. A wide one is seldom lost, and needs no discount."""
@@ -90,6 +114,10 @@ class Reader:
         parts = np.array_split(around, 1 + len(around) // _WIDE_AT_ONCE)
         chances, symbols = map(np.concatenate, zip(*(session.run(None, {"around": it}) for it in parts), strict=True))
         return codes[symbols], chances
+
+
+def _legibility(foreign: float, no_text: float) -> float:
+    return min((1 - max(foreign, no_text)) / (1 - _EVEN), 1) ** 2
 
 
 @kernel

@@ -23,7 +23,6 @@ from triglyph.result import Result, Shape
 
 LEAST_CONFIDENCE = 0.5  # below it, a line is unread
 _SURELY_UPRIGHT = 0.85  # a line that is less likely to be is tried upside down too
-_SURE = 0.95  # a word with a letter that is less sure gets the second opinion
 _TURNED_MARGIN = 0.1  # heights: the detector takes the ascenders of such a line for descenders, and cuts them short
 
 
@@ -107,12 +106,13 @@ class Recognizer:
         try_inverted(neighbours > 0)
         were_turned = turning.is_upside_down(opinions, weights, neighbours).tolist()
         attempts = [inverted[at] if is_turned else attempts[at] for at, is_turned in enumerate(were_turned)]
+        bands = [turned_band(at) if is_turned else bands[at] for at, is_turned in enumerate(were_turned)]
         if isinstance(self._reader, Reader):
+            attempts = [self._reader.look_again(it, pixels, band) for it, band in zip(attempts, bands, strict=True)]
             legible = [letter for it in attempts if it.confidence >= LEAST_CONFIDENCE for letter in it.letters]
             usual = alphabet_of(legible) or "LATIN"
             attempts = [it._replace(letters=settled(it.letters, usual)) for it in attempts]
         for index, attempt in enumerate(attempts):
-            if self._second and self._second.is_wanted(attempt, _SURE):
-                band = turned_band(index) if were_turned[index] else bands[index]
-                attempts[index] = self._second.improved(attempt, pixels, band, _SURE)
+            if self._second and self._second.is_wanted(attempt):
+                attempts[index] = self._second.improved(attempt, pixels, bands[index])
         return attempts, were_turned

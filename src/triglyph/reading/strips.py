@@ -23,9 +23,9 @@ def frame_of(picture: np.ndarray) -> np.ndarray:
     return np.array([(0, 0), (columns, 0), (columns, rows), (0, rows)], float)
 
 
-def cut(pixels: np.ndarray, band: Band, rows: int) -> np.ndarray:
-    """A line as a network takes it: (rows, columns, 3). A narrow one is stretched."""
-    return straightened(pixels, band, rows, max(columns_of(band, rows), rows // 3))
+def cut(pixels: np.ndarray, band: Band, rows: int, stretch: float = 1) -> np.ndarray:
+    """A line as a network takes it: (rows, columns, 3). A very narrow one is widened."""
+    return straightened(pixels, band, rows, max(round(stretch * columns_of(band, rows)), rows // 3))
 
 
 def greyed(crop: np.ndarray) -> np.ndarray:
@@ -89,6 +89,33 @@ def _standardise(grey: np.ndarray, edge: int, strip: np.ndarray) -> None:
     scale, offset = np.float32(gain), np.float32(GROUND + 0.5 - gain * mean)
     for at in range(len(grey)):
         strip[at] = np.int32(min(max(scale * grey[at] + offset, np.float32(0)), np.float32(255)))
+
+
+def blurred(strip: np.ndarray) -> np.ndarray:
+    """(rows, columns) uint8 to uint16 of 256 times the scale."""
+    soft = np.empty(strip.shape, np.uint16)
+    _blur(np.ascontiguousarray(strip), np.empty(strip.shape[1] + 4, np.uint16), soft)
+    return soft
+
+
+@inner
+def _binomial(a: int, b: int, c: int, d: int, e: int) -> int:
+    """Sixteen times a Gaussian mean with a deviation of one pixel."""
+    return a + e + 4 * (b + d) + 6 * c
+
+
+@kernel
+def _blur(strip: np.ndarray, row: np.ndarray, soft: np.ndarray) -> None:
+    last, columns = len(strip) - 1, strip.shape[1]
+    for y in range(len(strip)):
+        a, b, c = strip[max(y - 2, 0)], strip[max(y - 1, 0)], strip[y]
+        d, e = strip[min(y + 1, last)], strip[min(y + 2, last)]
+        for x in range(columns):
+            row[x + 2] = _binomial(a[x], b[x], c[x], d[x], e[x])
+        for x in range(2):
+            row[x], row[columns + 2 + x] = row[2], row[columns + 1]
+        for x in range(columns):
+            soft[y, x] = _binomial(row[x], row[x + 1], row[x + 2], row[x + 3], row[x + 4])
 
 
 def padded(strip: np.ndarray) -> np.ndarray:

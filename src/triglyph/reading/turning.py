@@ -9,7 +9,7 @@ from triglyph.result import Line
 
 _NEIGHBOURS = 8  # lines before and after, in reading order, that have a say
 _ENOUGH_LETTERS = 5  # for a line's own opinion to count in full; a lone letter's does not count at all
-_NEIGHBOURS_WEIGHT = 0.6  # against a line's own opinion, so that a clear line outvotes them
+_NEIGHBOURS_WEIGHT = 0.6  # against a line's own opinion
 _MAJORITY = 0.15  # of the weighted opinions, by which upside down must win: most text is upright
 
 
@@ -34,7 +34,10 @@ def neighbours_opinions(runs: Sequence[complex], opinions: np.ndarray, weights: 
 
 
 def is_upside_down(opinions: np.ndarray, weights: np.ndarray, neighbours: np.ndarray) -> np.ndarray:
-    return weights * opinions + _NEIGHBOURS_WEIGHT * neighbours > _MAJORITY
+    """The clearer a line's own opinion, the less say its neighbours have."""
+    own = weights * opinions
+    is_turned: np.ndarray = own + _NEIGHBOURS_WEIGHT * (1 - np.abs(own)) * neighbours > _MAJORITY
+    return is_turned
 
 
 def turned(line: Line) -> Line:
