@@ -36,6 +36,8 @@ if TYPE_CHECKING:
     from triglyph.video import DamagedVideoError as DamagedVideoError
     from triglyph.video import find_cues as find_cues
     from triglyph.video import write_cues as write_cues
+    from triglyph.video_hiding import erase_video as erase_video
+    from triglyph.video_hiding import redact_video as redact_video
 
 # Names load on first use, so that `triglyph --help` does not wait for Numba and ONNX Runtime.
 _HOMES = {
@@ -50,6 +52,7 @@ _HOMES = {
     "result": ("Block", "Character", "Line", "Result", "Word"),
     "searchable": ("write_searchable_pdf",),
     "video": ("Cue", "DamagedVideoError", "find_cues", "write_cues"),
+    "video_hiding": ("erase_video", "redact_video"),
 }
 __all__ = [name for names in _HOMES.values() for name in names]
 

@@ -8,6 +8,7 @@ from pathlib import Path, PurePath
 from triglyph.batch.naming import unique_stems
 from triglyph.batch.tasks import Outcome, Task
 from triglyph.formats.images import IMAGE_SUFFIXES
+from triglyph.formats.videos import is_video
 
 
 class Inputs:
@@ -17,8 +18,11 @@ class Inputs:
     Iterating yields a `Task` for each file, or a failed `Outcome` for a folder that cannot be listed.
     """
 
-    def __init__(self, paths: Iterable[str | os.PathLike[str]], skip: Collection[Path] = ()) -> None:
+    def __init__(
+        self, paths: Iterable[str | os.PathLike[str]], skip: Collection[Path] = (), *, with_videos: bool = False
+    ) -> None:
         self._skip = skip  # real paths of folders
+        self._with_videos = with_videos  # whether a folder's videos are inputs too
         given: dict[Path, Path] = {}
         for path in map(Path, paths):
             given.setdefault(_absolute(path), path)
@@ -95,10 +99,11 @@ class Inputs:
                 is_wanted = entry.path in self._wanted
                 if (only_wanted or entry.name.startswith(".")) and not is_wanted:
                     continue
-                is_image = entry.name[entry.name.rfind(".") :].lower() in IMAGE_SUFFIXES
+                suffix = entry.name[entry.name.rfind(".") :].lower()
+                is_input = suffix in IMAGE_SUFFIXES or (self._with_videos and is_video(Path(entry)))
                 if os.path.isdir(entry) if entry.is_symlink() else entry.is_dir():  # noqa: PTH112
                     folders.add(entry.name)
-                elif is_wanted or (is_image and (entry.is_symlink() or entry.is_file())):  # a pipe would never end
+                elif is_wanted or (is_input and (entry.is_symlink() or entry.is_file())):  # a pipe would never end
                     files.append(entry.name)
         return sorted(files), folders
 

@@ -49,7 +49,8 @@ class Workers:
         try:
             pickle.dump(request, process.stdin)
             process.stdin.flush()
-            answer = pickle.load(process.stdout)
+            while isinstance(answer := pickle.load(process.stdout), tuple):
+                task.progress(*answer)
         except (EOFError, OSError, pickle.UnpicklingError):
             code = _end(process)
             cause = signal.strsignal(-code) if code < 0 else f"exit code {code}"

@@ -5,6 +5,7 @@ from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, ExitStack
+from functools import partial
 from numbers import Integral
 from pathlib import Path, PurePath
 from typing import TYPE_CHECKING, Self
@@ -18,6 +19,7 @@ from triglyph.errors import OptionError, OutputError
 from triglyph.formats.atomic import is_stream
 from triglyph.formats.partials import sweep
 from triglyph.formats.reads import check_not_read
+from triglyph.formats.videos import VIDEO_SUFFIXES
 
 if TYPE_CHECKING:
     from triglyph.batch.journal import Journal
@@ -56,8 +58,9 @@ class Batch:
     `folders` are where the job writes, and `file` is what the caller makes of the outcomes. They are checked against
     the inputs, and the journal is kept beside them until the block has ended with every file done.
     `workers` defaults to all cores; with 0, or a single input, the job runs in this process. A `PagedJob` shares the
-    pages of each PDF or TIFF among the workers, and tells `page_progress`, from any thread. No output replaces
-    an input or one of `reads`, and only with `overwrite` does one in `folders` replace what Triglyph did not write.
+    pages of each PDF or TIFF among the workers, and tells `page_progress`, from any thread. A job whose
+    folder may get videos is given those of the input folders too. No output replaces an input or
+    one of `reads`, and only with `overwrite` does one in `folders` replace what Triglyph did not write.
     """
 
     def __init__(
@@ -86,9 +89,11 @@ class Batch:
             raise OutputError("only a run that writes to a file or a folder can be resumed")
         self._workers = usable_cores() if workers is None else workers
         self._skip = marked_folders(folders)
-        self._inputs = Inputs(_listed(paths), self._skip)
+        with_videos = any(folder.suffixes >= VIDEO_SUFFIXES for folder in folders)
+        self._inputs = Inputs(_listed(paths), self._skip, with_videos=with_videos)
         self.total = survey(self._inputs, folders, file, file_is_text=file_is_text)
         self.page_progress: PageProgress = lambda name, done, count: None
+        self.video_progress: PageProgress = lambda name, done, count: None  # likewise, in seconds
         self._journal: Journal | None = None
         self._sharers: ThreadPoolExecutor | None = None
         self._is_complete = False
@@ -155,6 +160,7 @@ class Batch:
         if self.total == 1 and not self._scheduler:
             task.threads = max(1, min(self._workers, _MOST_THREADS))
         task.overwrite, task.reads = self._overwrite, self._reads
+        task.progress = partial(self.video_progress, task.name)
         self._unsettled[task.stem.parent] += 1
         if self._is_shared_out(task):
             assert isinstance(self._job, PagedJob)
@@ -165,6 +171,7 @@ class Batch:
 
         def collect() -> Outcome:
             outcome = wait()
+            task.progress(0, 0)  # it is over, however it ended
             self._unsettled[task.stem.parent] -= outcome.error is None
             if self._journal and outcome.error is None:
                 self._journal.record(task, outcome)

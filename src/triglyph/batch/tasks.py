@@ -18,6 +18,10 @@ _DISK_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EROFS)
 Stamp = tuple[str, int, int]  # a path, its size and its time of change
 
 
+def _unheard(done: int, count: int) -> None:
+    pass
+
+
 @dataclass
 class Task:
     path: Path  # absolute
@@ -28,6 +32,11 @@ class Task:
     reads: tuple[Path, ...] = ()  # the run's models, which no output may replace
     outputs: list[Stamp] = field(default_factory=list)  # those that are written and recorded
     promised: dict[Path, Stamp | None] = field(default_factory=dict)  # by `output`, with what lay there then
+    progress: Callable[[int, int], None] = _unheard  # a long job tells it how much is done, and of how much
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Whoever listens to its progress stays behind."""
+        return self.__dict__ | {"progress": _unheard}
 
     def place(self, folder: Path, suffix: str, page: int | None = None) -> Path:
         """An output's path in an (absolute) output folder."""

@@ -9,10 +9,13 @@ from pathlib import Path
 from triglyph.batch.tasks import Stamp, Task, stamp
 from triglyph.formats import written
 from triglyph.formats.images.kinds import KINDS, suffix_for
+from triglyph.formats.videos import is_video, video_suffix_for
 
 
 def _usual_suffixes(original: Path) -> list[str]:
     """Of its copy, if the original is of the kind that its name says."""
+    if is_video(original):
+        return [video_suffix_for(original)]
     if any(original.suffix.lower() in suffixes for suffixes in KINDS.values()):
         return [original.suffix]
     return [suffix_for(original, "", pages) for pages in (1, 2)]
@@ -46,5 +49,5 @@ class Withdrawal:
     def _possible_copies(self, task: Task) -> set[Path]:
         """A copy's suffix depends on the original's content, and its stem on the other inputs of its run."""
         stems = {task.stem.name, task.path.stem, task.path.name}
-        suffixes = {task.path.suffix, *(suffixes[0] for suffixes in KINDS.values())}
+        suffixes = {task.path.suffix, *_usual_suffixes(task.path), *(suffixes[0] for suffixes in KINDS.values())}
         return {self.folder / task.stem.parent / (stem + suffix) for stem in stems for suffix in suffixes}

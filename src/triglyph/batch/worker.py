@@ -17,16 +17,22 @@ def serve() -> None:
     os.dup2(2, 1)  # what a library prints must not be taken for an answer
     inbox: queue.SimpleQueue[bytes] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(requests, inbox), daemon=True).start()
-    while True:
+
+    def send(message: bytes) -> None:
         try:
-            answer = pickle.dumps(perform(*pickle.loads(inbox.get())))
-        except Exception as error:
-            answer = pickle.dumps(error)
-        try:
-            answers.write(answer)
+            answers.write(message)
             answers.flush()
         except BrokenPipeError:  # the parent was killed
             os._exit(0)
+
+    while True:
+        try:
+            job, task = pickle.loads(inbox.get())
+            task.progress = lambda done, count: send(pickle.dumps((done, count)))
+            answer = pickle.dumps(perform(job, task))
+        except Exception as error:
+            answer = pickle.dumps(error)
+        send(answer)
 
 
 def _listen(requests: BinaryIO, inbox: queue.SimpleQueue[bytes]) -> None:

@@ -10,7 +10,7 @@ from triglyph.cli.models import model_files
 
 
 def command(
-    paths: options.Paths,
+    paths: hiding.Paths,
     output: hiding.Output,
     region: hiding.Regions = None,
     match: hiding.Patterns = None,
@@ -24,7 +24,7 @@ def command(
     overwrite: options.Overwrite = False,
     scheduler: options.Scheduler = None,
 ) -> None:
-    """Write copies with the text painted out. To keep a secret, use `redact`."""
+    """Write copies with the text painted out; of a video, the subtitles. To keep a secret, use `redact`."""
     from triglyph.batch import Batch
     from triglyph.batch.hiding import Hide
     from triglyph.hiding.erasing import Eraser

@@ -3,6 +3,7 @@
 import re
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from triglyph.batch.detection import Finder
     from triglyph.result import Box
 
+Paths = Annotated[list[Path], typer.Argument(help="Images, PDFs, videos, or folders to search.", readable=False)]
 Output = Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="The folder for the copies.")]
 Regions = Annotated[
     list[str] | None,
@@ -80,7 +82,9 @@ def run(batch: "Batch", unread_fate: str, write_report: Callable[[Iterable[str]]
 
     def noted(outcomes: Iterable["Outcome"]) -> Iterator["Outcome"]:
         for outcome in outcomes:
-            hidden, unread, _ = outcome.value
+            hidden, unread, _, *left_out = outcome.value  # a resumed outcome may be from a release without the last
+            for part in chain(*left_out):
+                note(outcome.name, f"not written: {part}")
             if unread:
                 note(outcome.name, f"unreadable lines {unread_fate}: {unread}")
             if not hidden:

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -80,7 +81,7 @@ def _printable(text: str) -> str:
 
 @contextmanager
 def _progress_bars(batch: "Batch") -> Iterator[Callable[[], None]]:
-    """One for the files, if there are several, and one for the pages of each document that is under way."""
+    """One for the files, if there are several, and one for each document or video that is under way."""
     if not sys.stderr.isatty():
         yield lambda: None
         return
@@ -93,18 +94,18 @@ def _progress_bars(batch: "Batch") -> Iterator[Callable[[], None]]:
     progress = Progress(*columns, console=console, transient=True, redirect_stdout=sys.stdout.isatty())
     files, documents = progress.add_task("", total=batch.total, visible=batch.total > 1), {}
 
-    def show_pages(name: str, done: int, count: int) -> None:
-        if not done:
-            documents[name] = progress.add_task(f"pages of {_printable(Path(name).name)}", total=count)
-            progress.start()
-        elif done < count:
-            progress.update(documents[name], completed=done)
-        else:
+    def show(unit: str, name: str, done: int, count: int) -> None:
+        if done < count:
+            if name not in documents:
+                documents[name] = progress.add_task(f"{unit} of {_printable(Path(name).name)}")
+                progress.start()
+            progress.update(documents[name], completed=done, total=count)
+        elif name in documents:
             progress.remove_task(documents.pop(name))
             if batch.total == 1:
                 progress.stop()
 
-    batch.page_progress = show_pages
+    batch.page_progress, batch.video_progress = partial(show, "pages"), partial(show, "seconds")
     try:
         if batch.total > 1:
             progress.start()

@@ -24,7 +24,7 @@ _WRONG_USAGE = 2  # the exit code
 
 
 def command(
-    paths: options.Paths,
+    paths: hiding.Paths,
     output: hiding.Output,
     region: hiding.Regions = None,
     match: hiding.Patterns = None,

@@ -4,12 +4,12 @@ import os
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import starmap
 from pathlib import Path
-from typing import ClassVar, NamedTuple, TypedDict
+from typing import ClassVar, NamedTuple, Self, TypedDict
 
 import numpy as np
 
@@ -124,7 +124,18 @@ class Hider(ABC):
 
     @classmethod
     def hide_file(cls, source: FileSource, target: str | os.PathLike[str], options: Options) -> Report:
-        """A cautious copy is put on record, so that the next call can take it away before anything else can fail."""
+        hider, writing = cls.prepare(source, target, options)
+        with open_sheets(source, flatten=cls.is_cautious) as (_, count, sheets), writing as staged:
+            return hider.hide_sheets(sheets, count, staged)
+
+    @classmethod
+    def prepare(
+        cls, source: FileSource, target: str | os.PathLike[str], options: Options
+    ) -> tuple[Self, AbstractContextManager[Path]]:
+        """A hider, and the block in which to write its copy.
+
+        A cautious copy is put on record, so that the next call can take it away before anything else can fail.
+        """
         path, original = Path(target), Path(source) if isinstance(source, str | os.PathLike) else None
         has_original = original is None or os.path.exists(original)  # noqa: PTH110 (never raises)
         if original and has_original and path.exists() and path.samefile(original):
@@ -134,11 +145,7 @@ class Hider(ABC):
             written.withdraw_copy(path, name)
         hider = cls(**options)
         check_writable(target)
-        with (
-            open_sheets(source, flatten=cls.is_cautious) as (_, count, sheets),
-            written.recording(path, overwrite=True, original=name) if is_recorded else nullcontext(path) as staged,
-        ):
-            return hider.hide_sheets(sheets, count, staged)
+        return hider, written.recording(path, overwrite=True, original=name) if is_recorded else nullcontext(path)
 
     def hide_sheets(
         self,
