@@ -199,3 +199,17 @@ def test_folding_leaves_a_plain_pattern_as_it_was(pieces):
         return
     text = "a ab-b.a aab a-a]b"
     assert [it.span() for it in pattern.folded.finditer(text)] == [it.span() for it in re.finditer(source, text)]
+
+
+@pytest.mark.parametrize("angle", [0, 90, 180])
+def test_a_column_of_short_figures_is_no_number_but_a_row_of_them_may_be(angle):
+    contents = [
+        "Contents of the book",
+        "3.1  Tides     12",
+        "3.2  Winds     104",
+        "3.3  Shoals    117",
+        "3.4  Ports     120",
+    ]
+    assert hidden(READY_PATTERNS["phone"], contents, angle=angle) == []
+    boxes = ["Telephone number", "5  5  5  0  1  3  4"]
+    assert "".join(hidden(READY_PATTERNS["phone"], boxes, angle=angle)) == "5550134"

@@ -19,7 +19,9 @@ def _masked(word: Sequence[Letter], line_length: float) -> Sequence[Letter]:
     """Where one letter is doubted, its neighbours are often wrong or lost too. `line_length` is in heights."""
     if all(letter.confidence >= DOUBTFUL for letter in word):
         return word
-    room = round(_CHARACTERS * line_length * sum(abs(letter.stop - letter.start) for letter in word))
+    places = [place for letter in word for place in (letter.start, letter.stop)]
+    spaces = (min(places) > 0) + (max(places) < 1)
+    room = round(_CHARACTERS * line_length * (max(places) - min(places)) - spaces / 2)  # it has half of each space
     return [word[0]._replace(character=UNKNOWN * max(room, len(word)))]
 
 

@@ -45,6 +45,8 @@ class Flow:
         self._left, self._right = np.array(list(map(heading, bands, lines)), complex).reshape(-1, 2).T
         self._length, self._height = np.abs(self._right - self._left), np.array([band.height for band in bands])
         self._direction = np.exp(1j * np.angle(self._right - self._left))
+        doubled = (self._length * self._direction**2)[self._length > _STUBBY * self._height].sum()
+        self._page_direction = np.sqrt(np.sign(doubled))  # 0 if no line has a direction
         self._is_mirrored = list(map(_is_right_to_left, lines))
         indices = range(len(lines))
         self._is_whole = np.ones(len(lines), bool)
@@ -71,6 +73,11 @@ class Flow:
         is_parallel = (self._direction * self._direction[index].conjugate()).real > PARALLEL
         is_alike = (is_parallel | (self._length < _STUBBY * self._height)) & self._is_whole
         return Viewpoint(start, end, (left.imag + right.imag) / 2, is_alike)
+
+    def are_stacked(self, index: int, other: int) -> bool:
+        """Whether two lines lie in different rows of the page. A short one's own direction cannot tell."""
+        step = (self._left[other] + self._right[other] - self._left[index] - self._right[index]) / 2
+        return bool(abs((step * self._page_direction.conjugate()).imag) > SAME_ROW * self._height[index])
 
     def _link(self, index: int) -> None:
         view = start, end, down, is_alike = self.view(index)

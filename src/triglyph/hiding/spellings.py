@@ -13,6 +13,7 @@ from triglyph.reading.letters import CLEAR_SPACE, DOUBTFUL, LIKELY_SPACE, Letter
 
 NO_LETTER = -1
 _SPACE_CHANCES = (0.003, CLEAR_SPACE, 0.98)  # from every possible space to only the certain ones
+_SHORT = 3  # characters; a cell in which numbers wrap holds more
 # In line heights:
 _WIDEST_LEADING = 2.7  # between the middles of a paragraph's lines, at double spacing
 _RAGGED = 1.0  # by which a full line may fall short of the margin: a wide letter
@@ -85,9 +86,16 @@ class Wraps:
 
     def __init__(self, rows: Sequence[Spelling], flow: Flow) -> None:
         self._rows, self._flow = rows, flow
-        self._columns = [flow.below, flow.near | flow.wrapped]
+        is_figure = [len(row.text.replace(" ", "")) <= _SHORT and any(map(str.isdigit, row.text)) for row in rows]
+
+        def linked(successors: dict[int, int]) -> dict[int, int]:
+            """A table's column of short figures is not one number, wrapped."""
+            pairs = successors.items()
+            return {a: b for a, b in pairs if not (is_figure[a] and is_figure[b] and flow.are_stacked(a, b))}
+
+        self._columns = [linked(flow.below), linked(flow.near | flow.wrapped)]
         as_found = dict(pairwise(range(len(rows))))
-        orders = (*self._columns, flow.next_column | flow.below, flow.onward, as_found)
+        orders = (*self._columns, *map(linked, (flow.next_column | flow.below, flow.onward, as_found)))
         self._orders = list(dict.fromkeys(tuple(chain) for successors in orders for chain in chains(successors)))
         self._broken: set[tuple[int, int]] = set()  # pairs of lines that seem to share a word
         self._wrapped: set[tuple[int, int]] = set(flow.near.items())  # or a sentence
