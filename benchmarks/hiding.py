@@ -1,6 +1,6 @@
-"""Measure erasing against the clean background, and how much of the labelled text redaction covers.
+"""Measure how much of the labelled text redaction covers.
 
-python -m benchmarks.hiding --data DIR --rival FILE [--every N]
+python -m benchmarks.hiding --data DIR [--every N]
 """
 
 import time
@@ -13,46 +13,17 @@ import cv2
 import numpy as np
 
 import triglyph
-from benchmarks.captions import STYLES, captions
 from benchmarks.faint import KINDS, faint_texts
-from benchmarks.reading import rectangle
 from benchmarks.report import parser_for, print_table
-from benchmarks.rival import Rival
 from benchmarks.screenshots import Screenshot, screenshots
 from triglyph.formats.images import read_image
 from triglyph.formats.labels import read_set
-from triglyph.geometry.polygons import polygon_mask
 from triglyph.hiding.redacting import Redactor
 from triglyph.labelled import LabelledImage, Region
 
-PHOTOS_FOR_A_STYLE = 16
 FAINT_PICTURES = 32  # of each kind and format
 ADDRESS = r"\S+@\S+"  # three characters can match, so few lines are too short for it
 SCREENSHOTS = {1: 12, 2: 4}  # at each density
-
-
-def erasing_rows(data: Path, rival: Rival, every: int) -> Iterator[list]:
-    """Error is the absolute difference from the whole clean photo. Boxes are filled by Telea's method."""
-    photos, totals = sorted((data / "dev" / "textless" / "images").iterdir()), []
-
-    def row(name: str, measures: list) -> list:
-        ours, squared, tight, tight_squared, rivals, rivals_squared, seconds = np.mean(measures, axis=0)
-        ratios = ours / rivals, squared / rivals_squared, ours / tight, squared / tight_squared
-        return [name, len(measures), *(f"{ratio:.2f}" for ratio in ratios), 1000 * seconds]
-
-    for index, style in enumerate(STYLES):
-        measures = []
-        for image, clean, boxes in captions(photos[index :: len(STYLES)][:PHOTOS_FOR_A_STYLE:every], style, seed=0):
-            started = time.process_time()
-            results = [triglyph.erase(image)]
-            seconds = time.process_time() - started
-            for holes in (boxes, polygon_mask(map(rectangle, rival.detect(image)), image.shape)):
-                results.append(cv2.inpaint(image, holes.view(np.uint8), 3, cv2.INPAINT_TELEA))
-            errors = [cv2.norm(result, clean, norm) for result in results for norm in (cv2.NORM_L1, cv2.NORM_L2SQR)]
-            measures.append([*errors, seconds])
-        totals += measures
-        yield row(style, measures)
-    yield row("all", totals)
 
 
 def _box(region: Region) -> list[int]:
@@ -143,12 +114,10 @@ def speed_rows(data: Path, every: int) -> Iterator[list]:
 
 
 def main() -> None:
-    parser = parser_for(__doc__, rival=True)
+    parser = parser_for(__doc__)
     parser.add_argument("--every", type=int, default=1, metavar="N", help="take every Nth image")
     options = parser.parse_args()
-    triglyph.erase(np.zeros((64, 64, 3), np.uint8))  # loads the model
-    ratios = ("Error / that of the rival's boxes", "squared", "Error / that of the tightest true boxes", "squared")
-    print_table(("Erased", "Photos", *ratios, "ms"), erasing_rows(options.data, Rival(options.rival), options.every))
+    triglyph.redact(np.zeros((64, 64, 3), np.uint8))  # loads the model
     header = ("Redacted", "Characters", "Fully covered, %", "Centre covered, %", "Covered / labelled area", "ms")
     print_table(header, redacting_rows(options.data, options.every))
     print_table(("Faint text covered", "PNG", "JPEG"), faint_rows(options.every))

@@ -1,12 +1,13 @@
+from dataclasses import replace
+
+import cv2
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from PIL import Image, ImageCms
 
 import triglyph
 from tests.lettering import ink, ink_of, written
-from triglyph.hiding.inpaint import inpaint
+from triglyph.hiding.footprint import footprint
 
 ROWS = ("Filming in July, 2019.", "Call 555-0134 today")
 RAMP = (np.mgrid[:200, :520].transpose(1, 2, 0) @ [[0.3, 0, 0.2], [0.1, 0.2, 0]] + (60, 70, 130)).astype(np.uint8)
@@ -24,15 +25,29 @@ def shadowed():
         written(*ROWS, ground=RAMP, size=12, fill="white"),
         written("Big 42", ground=RAMP, size=120, fill="yellow"),
         written(*ROWS, ground=RAMP, fill="white", stroke_width=2, stroke_fill="black"),
+        written("HEAVY 42", ground=RAMP, size=90, fill="white", stroke_width=3),
+        written("Heavy 42", ground=RAMP, size=70, fill="white", stroke_width=9, stroke_fill="black"),
         shadowed(),
     ],
-    ids=["plain", "small", "large", "outlined", "shadowed"],
+    ids=["plain", "small", "large", "outlined", "fat", "heavily outlined", "shadowed"],
 )
 def test_no_ghost_stays(image):
     before, erased, mask = image.copy(), triglyph.erase(image), triglyph.erase_mask(image)
     assert np.abs(erased.astype(int) - RAMP).max() <= 12
     assert np.array_equal(erased[~mask], before[~mask]) and np.array_equal(image, before)
     assert mask.sum() < 3 * (image != RAMP).any(axis=2).sum()
+
+
+def test_a_bubble_close_round_its_text_stays_whole():
+    bubble = cv2.ellipse(np.full((200, 520, 3), 255, np.uint8), (165, 68), (195, 66), 0, 0, 360, (0, 0, 0), 2)
+    assert np.abs(triglyph.erase(written(*ROWS, ground=bubble)).astype(int) - bubble).max() < 64
+
+
+def test_a_footprint_needs_only_the_lines():
+    image = written(*ROWS)
+    result = triglyph.detect(image)
+    mask = footprint(image, replace(result, lines=result.lines[:1], mask=np.ones_like(result.mask)))
+    assert mask[ink(ROWS[0])].all() and not mask[ink("", ROWS[1])].any()
 
 
 def test_a_match_or_a_region_leaves_the_rest():
@@ -60,13 +75,3 @@ def test_transparency_depth_and_profile_are_kept(tmp_path):
     assert info["icc_profile"] == profile and round(info["dpi"][0]) == 300
     samples, _ = erased(grey * np.uint16(201))
     assert samples.dtype == np.uint16 and samples.max() == 255 * 201 and samples.min() > 240 * 201
-
-
-@given(st.integers(1, 70), st.integers(1, 70), st.floats(0, 1), st.sampled_from([(), (3,)]))
-def test_a_fill_stays_within_what_is_known(height, width, share, channels):
-    rng = np.random.default_rng(0)
-    image, holes = rng.integers(100, 120, (height, width, *channels), np.uint8), rng.random((height, width)) < share
-    holes[0, 0] = False
-    image[holes] = 0
-    filled = inpaint(image, holes)
-    assert filled.min() >= 100 and filled.max() < 120 and np.array_equal(filled[~holes], image[~holes])

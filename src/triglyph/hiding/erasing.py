@@ -9,7 +9,7 @@ from triglyph.formats.images import FileSource, ImageSource
 from triglyph.formats.images.sheets import Sheet
 from triglyph.geometry.bands import Band
 from triglyph.geometry.polygons import polygon_mask
-from triglyph.hiding.footprint import halo_mask
+from triglyph.hiding.footprint import footprint_of_spans
 from triglyph.hiding.hider import Hidden, Hider, Options, Report
 from triglyph.hiding.inpaint import inpaint
 from triglyph.hiding.spans import Span
@@ -28,8 +28,8 @@ class Eraser(Hider):
             lines = [self._reader.read_line(sheet.pixels, span.polygon()).letters for span in spans]
             transcript = Transcript([span.band for span in spans], lines, cautious=False)
             spans, unread = self._matches(transcript), len(transcript.unread)
-        mask = halo_mask(sheet.pixels, result.mask, spans) & allowed
-        if self._patterns:  # a halo must not reach into the text that stays
+        mask = footprint_of_spans(sheet.pixels, spans) & allowed
+        if self._patterns:  # a footprint must not reach into the text that stays
             mask &= polygon_mask((span.polygon() for span in spans), mask.shape) | ~polygon_mask(polygons, mask.shape)
         return Hidden(inpaint(sheet.samples, mask), mask, [(span.polygon(), span.reason) for span in spans], unread)
 

@@ -1,9 +1,10 @@
-"""Widen a line's strokes to all that was drawn with them: outline, shadow and soft edge.
+"""Mark every pixel that text has touched: its strokes, outline, shadow, glow and soft edge.
 
-A small network, fitted by `training/halo.py`, marks those pixels. It sees each line at about one size.
+A network, fitted by `training/erasing/mask.py`, marks them. The detector only says where to look, and at what scale.
 """
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -12,20 +13,26 @@ import numpy as np
 from onnxruntime import InferenceSession
 
 from triglyph.geometry.bands import Band
-from triglyph.geometry.polygons import polygon_mask, window_of
-from triglyph.hiding.canvas import grown
-from triglyph.hiding.remnants import specks, with_rough_rim
+from triglyph.geometry.polygons import polygon_mask
 from triglyph.hiding.spans import Span
+from triglyph.hiding.windows import Window, windows_of_squares
 from triglyph.result import Result
 from triglyph.runtime import sessions
 from triglyph.runtime.answers import VALUE
 
-NETWORK_FILE = Path(__file__).parents[1] / "models" / "halo.onnx"
-HEIGHTS = (24, 40)  # of the lines that it knows, in pixels
-REACH = 0.15  # of a halo from its ink, in line heights
-END_MARGIN, SIDE_MARGIN = 0.5, 0.08  # where a full stop or an accent may have been missed
-TOUCHED, SURELY_INK, NOT_INK = 0.0, 3.0, -2.0  # logits
-_MULTIPLE = 16
+NETWORK_FILE = Path(__file__).parents[1] / "models" / "mask.onnx"
+HEIGHTS = (24, 56)  # px; lower lines are doubled, and higher ones shrunk
+RIM = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))  # pixels that an edge covers only in part
+# Margins past a line's ends and sides, in its heights.
+NEAR = (0.5, 0.1)  # a mark that comes so close belongs to it, as a full stop or an accent does
+REACH = (2.0, 0.9)  # and is followed this far: through a glow, a trailing dash or the readings beside Japanese
+# Logits, chosen on captions over the training photos.
+_DOUBT_NEAR, _DOUBT_BEYOND = 0.7, 2.0  # taken off the network's, which does not know where the line is
+_SURE = 1.5  # the text's colours are learned from such pixels, and a mark must have one
+_COLOUR_WEIGHT, _LEAST_EVIDENCE = 1.1, -2.0  # the floor lets a sure shape outvote its colour
+_RARE = 0.002  # a share of pixels that says nothing about a colour
+_ROUNDS = 2  # of learning the colours
+_SQUARE, _LONGEST = 16, 64  # the network's sides are multiples of a square; it takes this many at once, to bound memory
 
 
 @cache
@@ -33,35 +40,75 @@ def _session() -> InferenceSession:
     return sessions.open_session(NETWORK_FILE.read_bytes())
 
 
-def _logits(pixels: np.ndarray, scale: float) -> np.ndarray:
+def _logits(pixels: np.ndarray, side: int) -> np.ndarray:
+    """The network's answer, when it sees `side` pixels as one square."""
     height, width = pixels.shape[:2]
-    size = [max(round(side * scale / _MULTIPLE), 1) * _MULTIPLE for side in (width, height)]
-    scaled = cv2.resize(pixels, size, interpolation=cv2.INTER_AREA if scale < 0.7 else cv2.INTER_CUBIC)
-    cells = sessions.run(_session(), scaled)[..., :4]
-    answer = cells.reshape(*cells.shape[:2], 2, 2).swapaxes(1, 2).reshape(size[::-1])
-    return cv2.LUT(cv2.resize(answer, (width, height)), VALUE)
+    padded = cv2.copyMakeBorder(pixels, 0, -height % side, 0, -width % side, cv2.BORDER_REPLICATE)
+    zoom = _SQUARE / side
+    scaled = cv2.resize(padded, None, None, zoom, zoom, cv2.INTER_AREA if zoom < 1 else cv2.INTER_CUBIC)
+    cells = sessions.run(_session(), scaled).view(np.uint16)  # the first two pairs of bytes are a cell's two rows
+    logits = np.stack([cells[..., 0], cells[..., 1]], axis=1).view(np.uint8).reshape(scaled.shape[:2])
+    return cv2.LUT(cv2.resize(logits, padded.shape[1::-1])[:height, :width], VALUE)
 
 
-def halo_mask(image: np.ndarray, strokes: np.ndarray, spans: Iterable[Span]) -> np.ndarray:
-    """True on the pixels that the text of the spans has touched. `strokes` is the detector's mask."""
-    mask, surroundings = np.zeros(strokes.shape, bool), []
+def _side_for(height: float) -> int:
+    """Scales go in half octaves, so that neighbouring lines mostly share one."""
+    if height < HEIGHTS[0]:
+        return _SQUARE // 2
+    return round(_SQUARE * 2 ** (max(np.ceil(2 * np.log2(height / HEIGHTS[1])), 0) / 2))
+
+
+def _colour_bins(pixels: np.ndarray) -> np.ndarray:
+    red, green, blue = (plane.astype(np.uint16) for plane in cv2.split(pixels >> 4))
+    return (red << 8 | green << 4 | blue).astype(np.intp)
+
+
+def _colour_evidence(bins: np.ndarray, is_text: np.ndarray, is_ground: np.ndarray) -> np.ndarray:
+    """For each pixel, the logarithm of how much commoner its colour is in the text than in the ground."""
+    text, ground = (np.bincount(bins[it], minlength=16**3) / max(it.sum(), 1) + _RARE for it in (is_text, is_ground))
+    return np.log(text / ground).clip(_LEAST_EVIDENCE).astype(np.float32).take(bins)
+
+
+def _touched(pixels: np.ndarray, side: int, is_near: np.ndarray, is_reached: np.ndarray) -> np.ndarray:
+    """The network knows shapes, but sees neither the whole line nor, in large text, each pixel. Colours tell those."""
+    bins = _colour_bins(pixels)
+    logits = shapes = _logits(pixels, side) - np.where(is_near, np.float32(_DOUBT_NEAR), np.float32(_DOUBT_BEYOND))
+    for _ in range(_ROUNDS):
+        evidence = _colour_evidence(bins, is_near & (logits > _SURE), is_reached & (logits < 0))
+        logits = shapes + _COLOUR_WEIGHT * evidence
+    touched = (logits > 0) & is_reached
+    count, marks = cv2.connectedComponents(touched.view(np.uint8))
+    is_text = np.bincount(marks[is_near & (logits > _SURE)], minlength=count) > 0
+    return cv2.dilate((is_text.take(marks) & touched).view(np.uint8), RIM).view(bool)
+
+
+class _Zones:
+    """The surroundings of some spans."""
+
+    def __init__(self, spans: Sequence[Span], margins: tuple[float, float]) -> None:
+        self.polygons = [span.polygon(*np.multiply(margins, span.band.height)) for span in spans]
+        self._lows, self._highs = (np.array([end(it, axis=0) for it in self.polygons]) for end in (np.min, np.max))
+
+    def within(self, window: Window) -> np.ndarray:
+        rows, columns = window
+        low, high = np.array([columns.start, rows.start]), np.array([columns.stop, rows.stop])
+        met = np.flatnonzero(((self._lows < high) & (self._highs > low)).all(axis=1))
+        return polygon_mask((self.polygons[index] - low for index in met), tuple(high - low)[::-1])
+
+
+def footprint_of_spans(image: np.ndarray, spans: Iterable[Span]) -> np.ndarray:
+    """As `footprint`, for lines or parts of them."""
+    mask, by_side = np.zeros(image.shape[:2], bool), defaultdict(list)
     for span in spans:
-        height = span.band.height
-        window = window_of(span.polygon(), 0.6 * height + 4, mask.shape)
-        logits, corner = _logits(image[window], np.clip(height, *HEIGHTS) / height), (window[1].start, window[0].start)
-        inside = polygon_mask([span.polygon(0, SIDE_MARGIN * height) - corner], logits.shape)
-        ink = inside & ((logits > SURELY_INK) | (strokes[window] & (logits > NOT_INK)))
-        near = grown(ink, REACH * height + 2)
-        mask[window] |= ink | (near & (logits > TOUCHED))
-        surroundings.append(
-            (window, near | polygon_mask([span.polygon(END_MARGIN * height) - corner], near.shape), height)
-        )
-    for window, near, height in surroundings:  # only now does the next row not look like a busy ground
-        mask[window] |= with_rough_rim(image[window], mask[window], near, height) & grown(near, 2)
-        mask[window] |= grown(specks(image[window], mask[window], near, height), 1)
+        by_side[_side_for(span.band.height)].append(span)
+    for side, alike in by_side.items():
+        near, reach = _Zones(alike, NEAR), _Zones(alike, REACH)
+        squares = polygon_mask((it / side for it in reach.polygons), [-(-size // side) for size in mask.shape])
+        for window, own in windows_of_squares(squares, side, mask.shape, 1, _LONGEST):
+            mask[window] |= own & _touched(image[window], side, near.within(window), reach.within(window))
     return mask
 
 
 def footprint(image: np.ndarray, result: Result) -> np.ndarray:
     """(height, width) bool, true on the pixels of an RGB image that the result's lines have touched."""
-    return halo_mask(image, result.mask, [Span(Band(line.polygon)) for line in result.lines])
+    return footprint_of_spans(image, (Span(Band(line.polygon)) for line in result.lines))

@@ -15,7 +15,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from triglyph.hiding.inpaint import smooth_fill
+from triglyph.hiding.laplace import smooth_fill
 from triglyph.video.windows import Window, cut_out, sides, widened
 from triglyph.video_hiding.planes import Planes, shrunk
 

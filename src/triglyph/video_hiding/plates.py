@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from triglyph.hiding.canvas import grown
-from triglyph.hiding.inpaint import smooth_fill
+from triglyph.hiding.laplace import smooth_fill
 from triglyph.result import Box
 
 _REACH, _INSET = 1.0, 0.3  # line heights outside and inside a line's box, between which a plate may end

@@ -1,0 +1,1 @@
+"""The recipes for the two networks of `erase`: `mask` and `fill`."""

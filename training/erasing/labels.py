@@ -1,0 +1,34 @@
+"""What the mask network should answer, and what each mistake costs."""
+
+import cv2
+import numpy as np
+
+from triglyph.hiding.footprint import RIM
+
+_VISIBLE = 3  # levels of change that show on a plain ground
+_FREE_MARGIN = 3.2  # px round text on a plain ground, where a wider hole costs nothing and takes in ripples
+_MARGIN_LOST = 1.6  # px for each level of the ground's roughness
+WEIGHT_UNIT = 32  # the byte for a weight of one
+
+
+def _difference(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    return np.maximum.reduce(cv2.split(cv2.absdiff(first, second))).astype(np.float32)
+
+
+def labels(image: np.ndarray, clean: np.ndarray, body: np.ndarray, zoom: float = 1) -> np.ndarray:
+    """(height, width, 2) uint8: how much of each pixel is to be erased, and its weight in the loss.
+
+    A pixel should go if the text has changed it by more than a fill would miss it by, which the ground's roughness
+    tells. `body` is the coverage of the letters and their outline, from 0 to 1. The rim that `footprint` adds is left
+    off, so that the edge stays true when the answer is enlarged. The network will see the picture at `zoom` times.
+    """
+    change = _difference(image, clean)
+    roughness = cv2.blur(_difference(clean, cv2.blur(clean, (5, 5))), (3, 3))
+    distance = cv2.distanceTransform((body < 0.3).view(np.uint8), cv2.DIST_L2, cv2.DIST_MASK_5)
+    touched = (body > 0.1) | (distance <= (_FREE_MARGIN - _MARGIN_LOST * roughness) / zoom)
+    touched |= cv2.medianBlur((change > _VISIBLE + 1.2 * cv2.blur(roughness, (5, 5))).view(np.uint8), 3).view(bool)
+    strongest = np.maximum(cv2.dilate(body, None), 0.25)  # a hairline counts in full
+    share = np.maximum(cv2.erode(touched.view(np.uint8), RIM), np.minimum(1.15 * body / strongest, 1))
+    missed, spoilt = 0.6 + np.minimum(change, 100) / 35, 0.6 + np.minimum(roughness, 25) / 12
+    weight = share * missed + (1 - share) * spoilt
+    return cv2.merge([cv2.convertScaleAbs(share, alpha=255), cv2.convertScaleAbs(weight, alpha=WEIGHT_UNIT)])
