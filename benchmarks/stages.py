@@ -28,29 +28,33 @@ STAGES = {
 
 def timed(function, spent: Counter, stage: str):
     def wrapper(*arguments):
-        started = time.perf_counter()
+        started = time.process_time()
         answer = function(*arguments)
-        spent[stage] += time.perf_counter() - started
+        spent[stage] += time.process_time() - started
         return answer
 
     return wrapper
 
 
 def main() -> None:
-    data, detector, spent, columns = parser_for(__doc__).parse_args().data, Detector(), Counter(), []
+    parser = parser_for(__doc__)
+    parser.add_argument("--every", type=int, default=1, metavar="N", help="take every Nth image")
+    options, detector, spent, columns = parser.parse_args(), Detector(), Counter(), []
     with ExitStack() as patches:
         for stage, places in STAGES.items():
             for owner, name in places:
                 patches.enter_context(patch.object(owner, name, timed(getattr(owner, name), spent, stage)))
-        for name in SETS:
-            images = [read_image(path) for path in sorted((data / "dev" / name / "images").iterdir())]
+        for name in (*SETS, "pages"):
+            paths = sorted((options.data / "dev" / name / "images").iterdir())[:: options.every]
+            images = [read_image(path) for path in paths]
             detector.detect(images[0])
             spent.clear()
             for image in images:
                 detector.detect(image)
             columns.append([1000 * spent[stage] / len(images) for stage in STAGES])
     rows = zip(STAGES, np.transpose(columns), strict=True)
-    print_table(["ms", *SETS, "Mean"], ([stage, *(f"{ms:.2f}" for ms in (*row, row.mean()))] for stage, row in rows))
+    cells = ([stage, *(f"{ms:.2f}" for ms in (*row[:-1], row[:-1].mean(), row[-1]))] for stage, row in rows)
+    print_table(["ms", *SETS, "Mean", "pages"], cells)
 
 
 if __name__ == "__main__":

@@ -52,3 +52,11 @@ def test_a_block_of_small_rows_is_not_taken_for_a_line():
 @pytest.mark.parametrize("shape", [(1400, 1500), (256, 9000), (9000, 257)])
 def test_a_blank_image_has_no_bands(shape):
     assert not len(locate(np.full((*shape, 3), 200, np.uint8), LOCATOR))
+
+
+def test_print_on_a_busy_ground_is_searched_whole():
+    image = np.array(large_print(100)[0])
+    image -= np.minimum(image, np.random.default_rng(0).integers(0, 90, (*image.shape[:2], 1), np.uint8))
+    bands = locate(image, LOCATOR)
+    finest = bands.take(np.flatnonzero(bands.look == 0))
+    assert finest.seen_height / finest.height == pytest.approx(LOCATOR.smallest_scale, abs=0.02)

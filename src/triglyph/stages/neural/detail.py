@@ -8,6 +8,7 @@ BLOCK = 8  # px
 # In levels out of 255. The locator sees nothing fainter than the first. Up to the second it sees only whole words, so
 # a block needs company among the nine round it: alone, it is the paper's grain.
 _FAINT, PLAIN_CONTRAST, _COMPANY = 14, 32, 4
+_SAMPLE_SPACING = 200  # px
 _COUNTED_BLOCKS = 5  # over which edges are counted
 _BYTES = 3 * BLOCK
 _APART = 3 * 3  # bytes between the columns that are compared; a blurred edge is about so wide
@@ -61,6 +62,12 @@ def has_detail(contrast: np.ndarray) -> np.ndarray:
     is_faint = contrast > _FAINT
     flags: np.ndarray = (contrast > PLAIN_CONTRAST) | (is_faint & (count_round(is_faint) >= _COMPANY))
     return flags
+
+
+def share_with_detail(image: np.ndarray) -> float:
+    """Roughly, from a few of its rows."""
+    rows = np.arange(0, len(image) - BLOCK, _SAMPLE_SPACING)[:, None] + np.arange(BLOCK)
+    return float(np.mean(measure_contrast(image[rows.ravel()]) > _FAINT))
 
 
 @kernel

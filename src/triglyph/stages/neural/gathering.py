@@ -24,10 +24,11 @@ class _SlotMap(NamedTuple):
 
 
 def _map_slots(slots: Slots, columns: int) -> _SlotMap:
-    bounds = np.rint(2 * np.column_stack([slots.start, slots.stop]).ravel()).astype(int)
-    owners = np.full(len(bounds) + 1, _NONE)
+    bounds = np.zeros(2 * len(slots.area) + 2, int)
+    bounds[1:-1:2], bounds[2::2], bounds[-1] = np.rint(2 * slots.start), np.rint(2 * slots.stop), 2 * columns + 2
+    owners = np.full(len(bounds) - 1, _NONE, np.int32)
     owners[1::2] = np.arange(len(slots.area))
-    return _SlotMap(np.repeat(owners, np.diff(bounds, prepend=0, append=2 * columns + 2)), slots.start, slots.stop)
+    return _SlotMap(owners.repeat(bounds[1:] - bounds[:-1]), slots.start, slots.stop)
 
 
 @inner

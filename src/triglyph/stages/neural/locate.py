@@ -1,7 +1,7 @@
 """Find the bands that may hold text.
 
-A small image is searched whole, at each scale. A large one is searched from coarse to fine: a look that sees a line
-surely and whole settles it, and finer looks go only where detail is left. So large type and blank paper cost little.
+A small or busy image is searched whole, at each scale. A large one is searched from coarse to fine: a look that sees a
+line surely and whole settles it, and finer looks go only where detail is left. So large type and blank paper cost less.
 """
 
 from collections.abc import Iterable
@@ -12,7 +12,7 @@ from triglyph.stages.interface import Mapper
 from triglyph.stages.neural.areas import LocatedBands
 from triglyph.stages.neural.band_fitting import fit_bands
 from triglyph.stages.neural.cores import follow_cores
-from triglyph.stages.neural.detail import BLOCK
+from triglyph.stages.neural.detail import BLOCK, share_with_detail
 from triglyph.stages.neural.joins import join_bands
 from triglyph.stages.neural.looks import Look, look_at, take_coarse_looks, take_looks
 from triglyph.stages.neural.networks import Locator
@@ -26,6 +26,7 @@ _LEAST_SMALL_PRINT, _SMALL_PRINT_SHARE = 60.0, 0.25
 _CLOSER_HEIGHT = 1.5  # what a closer look enlarges small print to, in units of the locator's `smallest_text`
 _MOST_ENLARGEMENT = 2.0
 _LARGE_IMAGE, _NARROWEST = 2.0, 256  # a first look of this many times the locator's `usual_pixels`, and px across
+_BUSY = 0.5  # with this share of detail, as in most photos, there is too little to leave out
 _LEAST_PROMISE = 0.3  # of the detail; for less it is not worth reckoning what a look at half the scale would spare
 _HALF_LOOK_COST = 0.55  # of such a look: a quarter of the pixels, and the work of settling its lines
 
@@ -94,5 +95,5 @@ def locate(image: np.ndarray, locator: Locator, mapper: Mapper = map) -> Located
     height, width = image.shape[:2]
     scale = locator.first_scale(height, width)
     is_large = height * width * scale**2 > _LARGE_IMAGE * locator.usual_pixels and min(height, width) >= _NARROWEST
-    search = _search_coarse_to_fine if is_large else _search_whole
+    search = _search_coarse_to_fine if is_large and share_with_detail(image) < _BUSY else _search_whole
     return drop_repeats(LocatedBands.concatenate(search(image, scale, locator, mapper)))

@@ -53,7 +53,7 @@ def run_locator(
     Tiles are joined before any text is followed, so their borders cut nothing.
     """
     size = height, width = round(image.shape[0] * scale[1]), round(image.shape[1] * scale[0])
-    grid, multiple, colour = (_cells(0, height).stop, _cells(0, width).stop), locator.multiple, border_colour(image)
+    grid, multiple = (_cells(0, height).stop, _cells(0, width).stop), locator.multiple
     answer = np.zeros((*grid, padded_channels(len(locator.channels))), np.uint8)
     smaller = np.empty((*grid, 3) if wanted is None else 0, np.uint8)
 
@@ -63,7 +63,7 @@ def run_locator(
         pixels = np.empty((round_up(down, multiple), round_up(across, multiple), 3), np.uint8)
         scale_window(image, scale, (columns.seen_start, rows.seen_start), (across, down), pixels)
         if pixels.shape[:2] != (down, across):
-            fill = np.tile(colour, (pixels.shape[1], 1))  # a row: broadcasting a pixel is slow
+            fill = np.tile(border_colour(image), (pixels.shape[1], 1))  # a row: broadcasting a pixel is slow
             pixels[:down, across:], pixels[down:] = fill[across:], fill
         kept = tuple(_cells(it.start, it.stop) for it in tile)
         within = tuple(_cells(it.start - it.seen_start, it.stop - it.seen_start) for it in tile)

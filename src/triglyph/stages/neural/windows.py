@@ -87,12 +87,11 @@ def _cheapest(wanted: np.ndarray, top: int, left: int, part: np.ndarray, square:
         cuts = [part.shape[axis] // 2]
     else:
         return uncut
-    pieces = [
-        _cheapest(wanted, top + at * (1 - axis), left + at * axis, piece, square)
-        for at, piece in zip([0, *cuts], np.split(part, cuts, axis), strict=True)
-    ]
-    cost = sum(it for it, _ in pieces)
-    return (cost, [window for _, windows in pieces for window in windows]) if cost < uncut[0] else uncut
+    cost, windows = 0.0, []
+    for at, piece in zip([0, *cuts], np.split(part, cuts, axis), strict=True):
+        its_cost, its_windows = _cheapest(wanted, top + at * (1 - axis), left + at * axis, piece, square)
+        cost, windows = cost + its_cost, windows + its_windows
+    return (cost, windows) if cost < uncut[0] else uncut
 
 
 def _plan(wanted: np.ndarray, block: float) -> tuple[int, float, list[Window]]:
