@@ -1,5 +1,8 @@
 """Rendered clips with known cues, through the real detector."""
 
+import itertools
+from dataclasses import replace
+
 import cv2
 import numpy as np
 import pytest
@@ -23,7 +26,7 @@ def in_turn(*texts, frames=9, first=4, **style):
 
 
 CLIPS = {
-    "gaps of any length": [Caption("Come closer", 3, 17), Caption("Come closer", 18, 30), Caption("Not yet", 41, 46)],
+    "gaps of any length": [Caption("Come closer", 3, 17), Caption("Come closer", 21, 30), Caption("Not yet", 41, 46)],
     "from the first frame to the last": [Caption("Good morning", 0, 21), Caption("See you later", 21, 55)],
     "one character differs": in_turn(
         "Meet me at gate 6", "Meet me at gate 8", "Meet me at gate 3", "Meet me at gate 5"
@@ -71,6 +74,69 @@ def test_a_fade_gives_one_cue(tmp_path, fade):
     caption = Caption("Slowly now", 5, 45, place=(0.3, 0.3), fade=fade)
     [(first, stop)] = spans(cues_of(render(tmp_path / "clip.mp4", [caption], 52)))
     assert 5 <= first <= 10 and 40 <= stop <= 45
+
+
+@pytest.mark.parametrize("colour", ["#0040ff", "red"])
+def test_a_karaoke_wipe_gives_one_cue(tmp_path, colour):
+    def wiped(number):
+        plain, sung = (
+            draw(panning(), [Caption("Row the boat ashore", 4, 44, colour=it)], number) for it in ("white", colour)
+        )
+        return np.hstack([sung[:, : 170 + 7 * number], plain[:, 170 + 7 * number :]])
+
+    cues = cues_of(write_clip(tmp_path / "clip.mp4", map(wiped, range(48))), recognizer=Recognizer())
+    assert (spans(cues), cues[0].text) == ([(4, 44)], "Row the boat ashore")
+
+
+def test_a_popping_caption_starts_when_it_is_small(tmp_path):
+    def popped(number):
+        word, age = ("LOOK", "OVER", "THERE", "")[number // 12], number % 12
+        zoom = cv2.getRotationMatrix2D((320, 180), 0, min(0.6 + 0.1 * age, 1))
+        layers = (
+            draw(lambda _, v=v: np.full((360, 640, 3), v, np.uint8), [Caption(word, 0, 36, (0.5, 0.5), 0.12)], number)
+            for v in (0, 255)
+        )
+        dark, light = (cv2.warpAffine(it, zoom, SIZE, borderMode=cv2.BORDER_REPLICATE) for it in layers)
+        return (dark + (light - dark.astype(float)) / 255 * panning()(number)).astype(np.uint8)
+
+    found = spans(cues_of(write_clip(tmp_path / "clip.mp4", map(popped, range(40)))))
+    assert found == [(pytest.approx(first, abs=1), first + 12) for first in (0, 12, 24)]
+
+
+def test_a_line_that_is_typed_out_gives_one_cue(tmp_path):
+    def typed(number):
+        picture = draw(panning(), [Caption("Somewhere in the north", 4, 44)], number)
+        return np.hstack([picture[:, : 160 + 14 * number], panning()(number)[:, 160 + 14 * number :]])
+
+    [cue] = cues_of(write_clip(tmp_path / "clip.mp4", map(typed, range(48))), recognizer=Recognizer())
+    assert (spans([cue]), cue.text) == ([(pytest.approx(4, abs=2), 44)], "Somewhere in the north")
+
+
+def test_a_video_that_was_cropped_to_its_subtitles(tmp_path):
+    captions = in_turn("Keep to the path", "It gets dark early", frames=14)
+    bands = (draw(panning(cuts=(10,)), captions, number)[290:334] for number in range(36))
+    assert spans(cues_of(write_clip(tmp_path / "clip.mp4", bands))) == [(4, 18), (18, 32)]
+
+
+def test_neighbours_with_the_same_text_are_one_cue(tmp_path):
+    blinking = [Caption("Hold the line", 3, 15), Caption("Hold the line", 16, 28)]
+    assert spans(cues_of(render(tmp_path / "clip.mp4", blinking, 32))) == [(3, 28)]
+    nudged = [Caption("Hold the line", 3, 15), Caption("Hold the line", 15, 28, (0.51, 0.87))]
+    assert spans(cues_of(render(tmp_path / "clip.mp4", nudged, 32), recognizer=Recognizer())) == [(3, 28)]
+
+
+@pytest.mark.parametrize("spoilt", range(2))
+def test_the_text_is_the_best_of_several_frames(tmp_path, spoilt):
+    class Slipping(Recognizer):
+        calls = itertools.count()
+
+        def read(self, result, image=None):
+            read = super().read(result, image)
+            slip = replace(read.lines[0], text="Mind the stop", confidence=0.85)
+            return replace(read, lines=(slip,)) if next(self.calls) == spoilt else read
+
+    clip = render(tmp_path / "clip.mp4", [Caption("Mind the step", 3, 28)], 32)
+    assert [cue.text for cue in cues_of(clip, recognizer=Slipping())] == ["Mind the step"]
 
 
 def test_white_text_on_a_white_drawing_keeps_its_times(tmp_path):

@@ -43,12 +43,11 @@ def test_containers_and_pixel_formats_give_the_same_frames(tmp_path, name, optio
 
 
 @pytest.mark.parametrize("turns", range(4))
-def test_offsets_address_the_frame_as_displayed(tmp_path, turns):
+def test_frames_come_as_displayed(tmp_path, turns):
     picture = np.random.default_rng(0).integers(0, 256, (34, 50, 1), np.uint8).repeat(3, axis=2)
     [frame], _ = frames_of(write_clip(tmp_path / "clip.mp4", [picture], turns=turns, options={"crf": "0"}))
     assert np.abs(frame.rgb().astype(int) - picture).max() <= 3
-    points = np.stack(np.meshgrid(np.arange(50), np.arange(34)), axis=-1)
-    assert np.array_equal(frame.buffer[frame.offsets(points)], frame.luma)
+    assert np.abs(frame.luma - (16 + picture[..., 0] / 255 * 219)).max() <= 2
 
 
 def test_recordings_joined_end_to_end_keep_time_running(tmp_path):

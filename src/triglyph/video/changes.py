@@ -1,139 +1,131 @@
 """Say where text may have appeared, at a small share of the cost of looking for it.
 
-A subtitle is a crowd of thin, sharp strokes that were not there before and now hold still.
+A subtitle is a crowd of thin strokes that were not there before and now hold still. This only saves time: a number set
+too low here costs runs of the detector, which still has the last word.
 """
 
-from typing import NamedTuple
+import math
 
 import cv2
 import numpy as np
 
+from triglyph.runtime.kernel import inner, kernel
 from triglyph.video.frames import Frame
-from triglyph.video.windows import Window, cut_out
+from triglyph.video.windows import Window, cut_out, usual_place
 
-_SKETCH_SIDE = 360  # the least that the shorter side is shrunk to
-_SQUARE = 8  # sketch pixels: one row of a square is one 64-bit word
-_STROKE = np.ones((7, 7), np.uint8)  # anything thinner is a stroke
-_TOP_AND_BLACK_HAT = cv2.MORPH_TOPHAT, cv2.MORPH_BLACKHAT
-_SHARP, _NEW, _STILL = 60, 45, 10  # grey levels
-# New stroke pixels. Drawings are full of dark lines, so dark strokes must lie closer together.
-_LEAST_IN_SQUARE = 7, 16  # light, dark
-_LEAST_IN_GROUP = 22
-_MOST_MOVING = 0.3  # stroke pixels to each new one: in a moving picture some repeat by chance, among many that do not
+_SKETCH_SIDE = 360  # px: the least that a frame's shorter side is thinned out to
+_SQUARE = 8  # sketch px, so that one row of a square is one 64-bit word
+_STROKE_REACH = 4  # sketch px within which a stroke has ground on both sides
+# Grey levels by which a stroke differs from its ground. Pictures are full of faint strokes, and have few stark ones.
+_FAINT, _STARK = 45, 110
+_FAINT_WEIGHT = 0.1  # of a faint stroke's pixel, except where text is expected
+_STILL = 10  # grey levels that noise and compression may add from one glance to the next
+_LEAST_IN_SQUARE, _LEAST_IN_CROWD = 6, 16  # sketch px of new strokes: a stem through a square; an exclamation mark
 _CONTEXT = np.ones((5, 9), np.uint8)  # squares that the detector is shown round each new one
-
-
-class Change(NamedTuple):
-    window: Window  # what to show the detector
-    strokes: Window  # close round the new strokes
-    is_light: bool  # whether enough of them are lighter than their ground
-
-
-def _count(flags: np.ndarray) -> np.ndarray:
-    """How many are set in each square."""
-    in_rows = np.bitwise_count(flags.view(np.uint64))
-    return in_rows.reshape(-1, _SQUARE, in_rows.shape[1]).sum(axis=1, dtype=np.uint8)
-
-
-def _with_neighbours(counts: np.ndarray) -> np.ndarray:
-    return cv2.boxFilter(counts, -1, (3, 1), normalize=False)
 
 
 class Watcher:
     """Show it a few frames a second."""
 
     def __init__(self, frame: Frame, region: Window) -> None:
-        self._step = max(min(frame.luma.shape) // _SKETCH_SIDE, 1)
+        step = max(min(frame.size) // _SKETCH_SIDE, 1)
+        self._squares = [max(side // (step * _SQUARE), 1) for side in frame.size]
+        self._scale = np.tile(np.divide(frame.size, self._squares), 2)  # px to a square
         self._sketch = self._draw(frame)
-        self._scale = np.tile(np.divide(frame.luma.shape, self._sketch.shape)[::-1], 2)
-        self._shown = self._sketch ^ 128  # each pixel as it was when it last needed no further glance
-        self._was_still = np.zeros(self._sketch.shape, bool)
-        self._forgotten: list[tuple[slice, slice]] = []
-        inside = np.zeros(self._sketch.shape, bool)
-        inside[self._span(region)] = True
-        self._is_watched = _count(inside) > 0
+        self._shown = self._sketch ^ 128  # each pixel as it was when it last held still
+        self._is_new, self._is_still = np.empty((2, *self._sketch.shape), bool)
+        self._usual_weights = np.zeros(self._squares[::-1])
+        cut_out(self._usual_weights, self._in_squares(region))[:] = _FAINT_WEIGHT
+        cut_out(self._usual_weights, self._in_squares(usual_place(region, frame.size)))[:] = 1
+        self._weights = self._usual_weights
+        self._forgotten: list[Window] = []
 
     def _draw(self, frame: Frame) -> np.ndarray:
-        rows, columns = (max(side // (self._step * _SQUARE), 1) * _SQUARE for side in frame.stored.shape)
-        sketch = cv2.resize(frame.stored, (columns, rows), interpolation=cv2.INTER_NEAREST)  # thin strokes stay sharp
-        return np.ascontiguousarray(frame.turn(sketch))
+        columns, rows = (_SQUARE * count for count in self._squares)
+        return cv2.resize(frame.luma, (columns, rows), interpolation=cv2.INTER_NEAREST)  # thin strokes stay sharp
 
-    def _span(self, window: Window) -> tuple[slice, slice]:
-        left, top, right, bottom = np.rint(window / self._scale).astype(int).tolist()
-        return np.s_[top : max(bottom, top + 1), left : max(right, left + 1)]
+    def _in_squares(self, window: Window, unit: int = 1) -> Window:
+        left, top, right, bottom = (window / self._scale).tolist()
+        return unit * int(left), unit * int(top), unit * math.ceil(right), unit * math.ceil(bottom)
 
     def forget(self, window: Window) -> None:
-        """Take all the strokes that the next frame has here to be new."""
-        self._forgotten.append(self._span(window))
+        """Expect text here, and take all its strokes to be new."""
+        self._forgotten.append(window)
 
-    def changes(self, frame: Frame) -> list[Change]:
-        """Where new strokes have held still since the last call. Each is reported once."""
+    def changes(self, frame: Frame) -> list[Window]:
+        """Windows round the new strokes that have held still since the last call. Each is reported once."""
         before, self._sketch = self._sketch, (sketch := self._draw(frame))
-        is_still = cv2.absdiff(sketch, before) <= _STILL
-        is_new = (cv2.absdiff(sketch, self._shown) > _NEW) & is_still
-        is_settled, changes = is_still.copy(), []
-        rows = np.flatnonzero(((_count(is_new) >= _LEAST_IN_SQUARE[0]) & self._is_watched).any(axis=1))
-        if len(rows):
-            squares = slice(max(rows[0] - 1, 0), rows[-1] + 2)
-            band = slice(_SQUARE * squares.start, _SQUARE * squares.stop)
-            counts, is_fresh = np.zeros((2, *self._is_watched.shape), np.uint8), np.zeros(sketch.shape, bool)
-            flags = is_new[band], is_still[band], self._was_still[band]
-            counts[:, squares], is_fresh[band] = _fresh_strokes(sketch[band], *flags)
-            groups = _groups(counts[0] + counts[1], self._is_watched)
-            changes = [self._change(window, counts, is_fresh) for window in groups]
-            for window in groups:
-                cut_out(is_fresh, _in_pixels(window))[:] = False
-            is_settled[band] &= ~is_fresh[band]  # those passed over get another chance
-        # What creeps, as a slow pan does, is kept up with and never becomes new.
-        creep = np.array([_STILL], float)
-        self._shown = cv2.min(cv2.max(sketch, cv2.subtract(self._shown, creep)), cv2.add(self._shown, creep))
-        cv2.copyTo(sketch, is_settled.view(np.uint8), self._shown)
-        for span in self._forgotten:
-            self._shown[span] = sketch[span] ^ 128
-        self._was_still, self._forgotten = is_still, []
-        return changes
-
-    def _change(self, squares: Window, counts: np.ndarray, is_fresh: np.ndarray) -> Change:
-        light, dark = (cut_out(count, squares) for count in counts)
-        is_near = cv2.dilate(light + dark, np.ones((3, 3), np.uint8)).repeat(_SQUARE, 0).repeat(_SQUARE, 1) > 0
-        window = _in_pixels(squares)
-        x, y, width, height = cv2.boundingRect((cut_out(is_fresh, window) & is_near).view(np.uint8))
-        strokes = np.add((x, y, x + width, y + height), window[:2] * 2)
-        window, strokes = (tuple(np.rint(self._scale * box).astype(int).tolist()) for box in (window, strokes))
-        return Change(window, strokes, bool(light.sum() >= _LEAST_IN_GROUP))
+        _compare(*(it.ravel() for it in (sketch, before, self._shown, self._is_new, self._is_still)))
+        fresh = np.zeros(self._weights.shape)
+        _count_fresh(sketch, self._is_new, self._is_new.view(np.uint64), self._is_still, self._weights, fresh)
+        self._weights = self._usual_weights.copy()
+        while self._forgotten:  # only now: the glance before may have shown other text
+            pixels = self._in_squares(window := self._forgotten.pop(), _SQUARE)
+            cut_out(self._shown, pixels)[:] = cut_out(sketch, pixels) ^ 128
+            cut_out(self._weights, self._in_squares(window))[:] = 1
+        if fresh.sum() < _LEAST_IN_CROWD:
+            return []
+        is_busy = fresh > 0
+        count, labels, stats, _ = cv2.connectedComponentsWithStats(cv2.dilate(is_busy.view(np.uint8), _CONTEXT))
+        crowds = stats[np.bincount(labels[is_busy], fresh[is_busy], count) >= _LEAST_IN_CROWD, :4]
+        crowds[:, 2:] += crowds[:, :2]
+        return list(map(tuple, np.rint(self._scale * crowds).astype(int).tolist()))
 
 
-def _in_pixels(squares: Window) -> Window:
-    left, top, right, bottom = squares
-    return _SQUARE * left, _SQUARE * top, _SQUARE * right, _SQUARE * bottom
+@kernel
+def _compare(now: np.ndarray, before: np.ndarray, shown: np.ndarray, is_new: np.ndarray, is_still: np.ndarray) -> None:
+    """Set the flags, and bring `shown` up to date. It keeps up with what creeps, so a slow pan never becomes new."""
+    for at in range(len(now)):
+        level, last, old = np.int16(now[at]), np.int16(before[at]), np.int16(shown[at])
+        step, jump = np.int16(level - last), np.int16(level - old)
+        holds = abs(step) <= np.int16(_STILL)
+        is_still[at], is_new[at] = holds, holds & (abs(jump) > np.int16(_FAINT))
+        shown[at] = level if holds else np.int16(old + min(max(jump, np.int16(-_STILL)), np.int16(_STILL)))
 
 
-def _fresh_strokes(
-    sketch: np.ndarray, is_new: np.ndarray, is_still: np.ndarray, was_still: np.ndarray
-) -> tuple[list[np.ndarray], np.ndarray]:
-    """How many new light and new dark stroke pixels each square has, if it may hold text; and a flag on all of them."""
-    is_light, is_dark = (cv2.morphologyEx(sketch, kind, _STROKE) > _SHARP for kind in _TOP_AND_BLACK_HAT)
-    is_fresh = (is_light | is_dark) & is_new
-    light, dark = _count(is_light & is_new), _count(is_dark & is_new)
-    # Thin type has few pixels, so more is made of those that have an outline or a clear ground.
-    is_clear = cv2.dilate(_count(is_light) - light, np.ones((3, 3), np.uint8)) <= 3
-    weights = np.where(is_clear, 2 * light, light + np.minimum(light, dark)), dark
-    counts = []
-    for is_stroke, fresh, weight, least in zip(
-        (is_light, is_dark), (light, dark), weights, _LEAST_IN_SQUARE, strict=True
-    ):
-        if (is_busy := weight >= least).any():
-            moving = _with_neighbours(_count(is_stroke & ~is_still))
-            lasting = _with_neighbours(_count(is_stroke & is_fresh & was_still))
-            is_busy &= (moving < _MOST_MOVING * _with_neighbours(fresh)) | ((lasting > 24) & (lasting > moving // 2))
-        counts.append(weight * is_busy)
-    return counts, is_fresh
+@inner
+def _contrast(sketch: np.ndarray, x: int, y: int) -> int:
+    """By how much a pixel is lighter, or darker, than the ground on both its sides, across or down."""
+    level, most = np.int64(sketch[y, x]), 0
+    for across in range(2):
+        low = other_low = high = other_high = level
+        for step in range(1, _STROKE_REACH + 1):
+            step_x, step_y = step * across, step * (1 - across)
+            one = np.int64(sketch[max(y - step_y, 0), max(x - step_x, 0)])
+            other = np.int64(sketch[min(y + step_y, sketch.shape[0] - 1), min(x + step_x, sketch.shape[1] - 1)])
+            low, high, other_low, other_high = (
+                min(low, one),
+                max(high, one),
+                min(other_low, other),
+                max(other_high, other),
+            )
+        most = max(most, level - max(low, other_low), min(high, other_high) - level)
+    return most
 
 
-def _groups(fresh: np.ndarray, is_watched: np.ndarray) -> list[Window]:
-    """Windows, in squares, round the crowds that are large enough to be a character."""
-    if not (is_busy := (fresh > 0) & is_watched).any():
-        return []
-    count, labels, stats, _ = cv2.connectedComponentsWithStats(cv2.dilate(is_busy.view(np.uint8), _CONTEXT))
-    large = stats[np.bincount(labels[is_busy], fresh[is_busy], count) >= _LEAST_IN_GROUP]
-    return [(x, y, x + width, y + height) for x, y, width, height, _ in large.tolist()]
+@kernel
+def _count_fresh(
+    sketch: np.ndarray,
+    is_new: np.ndarray,
+    words: np.ndarray,
+    is_still: np.ndarray,
+    weights: np.ndarray,
+    fresh: np.ndarray,
+) -> None:
+    """Weigh each square's new strokes. Among moving strokes some repeat by chance, and do not count."""
+    for row, column in np.ndindex(fresh.shape):
+        rows, sums = range(_SQUARE * row, _SQUARE * (row + 1)), np.uint64(0)
+        for y in rows:
+            sums += words[y, column]
+        if not weights[row, column] or sums % np.uint64(255) < _LEAST_IN_SQUARE:  # the sum of its bytes
+            continue
+        new = stark = moving = 0
+        for y in rows:
+            for x in range(_SQUARE * column, _SQUARE * (column + 1)):
+                if is_new[y, x]:
+                    contrast = _contrast(sketch, x, y)
+                    new, stark = new + (contrast > _FAINT), stark + (contrast > _STARK)
+                elif not is_still[y, x]:
+                    moving += _contrast(sketch, x, y) > _FAINT
+        if new >= _LEAST_IN_SQUARE and new > moving:
+            fresh[row, column] = max(stark, weights[row, column] * new)

@@ -19,6 +19,7 @@ from triglyph.video.tracker import Tracker
 from triglyph.video.windows import Window, area, widened
 
 _FRAMES_BETWEEN_REPORTS = 25
+_VIEWS, _VIEWS_TO_READ = 2, 3  # of each line: the detector may miss an end of it, and two readings may differ
 
 
 class DamagedVideoError(ImageError):
@@ -67,14 +68,13 @@ def find_cues(
         frame = next(frames)
         window = _clipped(region, frame.size)
         search = Search(detector or Detector(), threshold, window)
-        tracker, assembler = (
-            Tracker(frame, search, shortest),
-            Assembler(frame.size, window, shortest, recognizer, everything),
-        )
+        views = _VIEWS_TO_READ if recognizer else _VIEWS
+        tracker = Tracker(frame, search, shortest, views)
+        assembler = Assembler(frame.size, window, shortest, recognizer, everything)
         for frame in frames:
             if frame.follows_damage:
                 yield from assembler.add(tracker.finish(), [], frame.start)
-                tracker = Tracker(frame, search, shortest)
+                tracker = Tracker(frame, search, shortest, views)
                 continue
             tracker.add(frame)
             if frame.number % _FRAMES_BETWEEN_REPORTS == 0:

@@ -7,11 +7,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import cv2
 import numpy as np
 
 from triglyph.errors import ImageError, import_extra
-from triglyph.video.tones import HLG, PQ, tone_table
+from triglyph.video.tones import tone_mapped
 
 _LUMA_FIRST = {f"yuv{kind}{layout}p" for kind in ("", "j", "a") for layout in (420, 422, 444)} | {"nv12", "gray"}
 _SHORTFALL = 1.0  # seconds by which a whole file may end before its header says
@@ -31,6 +30,9 @@ class Turn(NamedTuple):
     def __call__(self, pixels: np.ndarray) -> np.ndarray:
         return (pixels.swapaxes(0, 1) if self.is_transposed else pixels)[:: self.step_y, :: self.step_x]
 
+    def sides(self, size: tuple[int, int]) -> tuple[int, int]:
+        return size[::-1] if self.is_transposed else size
+
 
 def _turn_of(picture: Any) -> Turn:
     """FFmpeg's display matrix takes x, y to a x + c y, b x + d y."""
@@ -42,15 +44,6 @@ def _turn_of(picture: Any) -> Turn:
     return Turn(abs(b) > abs(a), -1 if x < 0 else 1, -1 if y < 0 else 1)
 
 
-class Display(NamedTuple):
-    """What all of a video's frames are brought to."""
-
-    stored_size: tuple[int, int]  # of the first frame, before it is turned
-    turn: Turn
-    transfer: int
-    scaler: Any  # PyAV's reformatter, which is slow to set up
-
-
 @dataclass(eq=False)
 class Frame:
     number: int  # among those decoded, from 0
@@ -58,52 +51,26 @@ class Frame:
     end: float
     follows_damage: bool
     picture: Any  # PyAV's frame, as decoded
-    display: Display
-
-    @property
-    def turn(self) -> Turn:
-        return self.display.turn
-
-    @property
-    def size(self) -> tuple[int, int]:
-        """The width and height, as displayed."""
-        width, height = self.display.stored_size
-        return (height, width) if self.turn.is_transposed else (width, height)
+    size: tuple[int, int]  # the width and height as displayed, which are those of the video's first frame
+    turn: Turn
+    transfer: int
+    scaler: Any  # PyAV's reformatter, which is slow to set up; one thread may use it at a time
 
     def _converted(self, layout: str) -> Any:
-        return self.display.scaler.reformat(self.picture, *self.display.stored_size, layout)
-
-    @cached_property
-    def buffer(self) -> np.ndarray:
-        """The rows of 8-bit lightness, with their padding. For most videos it is the decoder's own memory."""
-        picture, (size, _, transfer, _) = self.picture, self.display
-        if picture.format.name not in _LUMA_FIRST or (picture.width, picture.height) != size:
-            picture = self._converted("yuv420p")
-        levels = np.frombuffer(picture.planes[0], np.uint8)
-        return cv2.LUT(levels, tone_table(transfer, 16, 235)).ravel() if transfer in (PQ, HLG) else levels
-
-    @cached_property
-    def stored(self) -> np.ndarray:
-        width, height = self.display.stored_size
-        return self.buffer.reshape(height, -1)[:, :width]
+        return self.scaler.reformat(self.picture, *self.turn.sides(self.size), layout)
 
     @cached_property
     def luma(self) -> np.ndarray:
-        return self.turn(self.stored)
-
-    def offsets(self, points: np.ndarray) -> np.ndarray:
-        """Where (..., 2) x, y lie in `buffer`. They hold for each frame whose `luma` has the same strides."""
-        strides = np.array(self.luma.strides[::-1])
-        return (
-            points[..., 0] * strides[0]
-            + points[..., 1] * strides[1]
-            - np.minimum(strides, 0) @ (np.array(self.size) - 1)
-        )
+        """(height, width) bytes of lightness, as displayed. For most videos it is the decoder's own memory."""
+        picture, (width, height) = self.picture, self.turn.sides(self.size)
+        if picture.format.name not in _LUMA_FIRST or (picture.width, picture.height) != (width, height):
+            picture = self._converted("yuv420p")
+        levels = np.frombuffer(picture.planes[0], np.uint8).reshape(height, -1)[:, :width]
+        return self.turn(tone_mapped(levels, self.transfer, 16, 235))
 
     def rgb(self) -> np.ndarray:
         """(height, width, 3) bytes, as displayed."""
-        pixels, transfer = np.ascontiguousarray(self.turn(self._converted("rgb24").to_ndarray())), self.display.transfer
-        return cv2.LUT(pixels, tone_table(transfer)) if transfer in (PQ, HLG) else pixels
+        return np.ascontiguousarray(self.turn(tone_mapped(self._converted("rgb24").to_ndarray(), self.transfer)))
 
 
 class Video:
@@ -141,6 +108,7 @@ class Video:
         held: Frame | None = None
         tick, usual_length = float(self._stream.time_base), 1 / float(self._stream.guessed_rate or 25)
         is_avi = self._container.format.name == "avi"  # it has one clock, which runs in the order of decoding
+        transfer, scaler = self._stream.codec_context.color_trc, self._av.video.reformatter.VideoReformatter()
         is_broken = False
         for picture in self._pictures():
             if picture is None or picture.is_corrupt:
@@ -150,8 +118,7 @@ class Video:
             if is_broken and not picture.key_frame:
                 continue
             if held is None:
-                transfer, scaler = self._stream.codec_context.color_trc, self._av.video.reformatter.VideoReformatter()
-                display = Display((picture.width, picture.height), _turn_of(picture), transfer, scaler)
+                size = (turn := _turn_of(picture)).sides((picture.width, picture.height))
                 if is_avi and picture.dts is not None:
                     self._origin = picture.dts * tick
             stamp = picture.dts if is_avi else picture.pts
@@ -167,7 +134,7 @@ class Video:
             if held:
                 held.end = held.end if is_broken else start
                 yield held
-            held = Frame(held.number + 1 if held else 0, start, end, is_broken, picture, display)
+            held = Frame(held.number + 1 if held else 0, start, end, is_broken, picture, size, turn, transfer, scaler)
             is_broken = False
         if held is None:
             raise ImageError(f"{self.path}: no frame can be decoded")

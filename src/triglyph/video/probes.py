@@ -1,142 +1,124 @@
-"""Tell whether a frame still shows a line, from a few thousand of its pixels.
+"""Tell whether a frame shows a line, from some of its pixels.
 
-A probe is a pixel of ink and a pixel of the ground or outline beside it. It is lost when the ink has changed and the
-two no longer differ, so a background that moves behind the text loses none.
+A probe is a pixel of ink and a pixel of the outline or ground beside it. It is lost when the two no longer differ, so
+neither a picture that moves behind the text nor a change of the ink's colour loses any.
 """
 
+from dataclasses import dataclass
 from typing import NamedTuple
 
-import cv2
 import numpy as np
 
+from triglyph.runtime.kernel import inner, kernel
 from triglyph.video.frames import Frame
 
-_MOST_PROBES = 2000
-_LEAST_CONTRAST = 24  # grey levels
-_LEAST_STILL_SHARE = 0.6
+_PROBES_IN_SQUARE = 250  # pixels tried, at most, for each square of the line's height
+_LEAST_FLAW = 0.035  # of a square's probes, lost close together: less than a full stop
+_FEWEST = 12  # probes on a line
+_NOISE = 12  # grey levels; ink has twice as much contrast
+_FAINTEST = 0.2  # of its contrast: ink has changed when it is so far off, and is lost when it keeps less
+_MOST = 0.6  # of the probes: as many must hold still for a line to be followed, and be lost for it to be gone
+_SAMPLE, _GRACE = 100, 3  # probes tried in another pose, and how many may miss beyond the share allowed
 _DIRECTIONS = np.array([(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1) if x or y])
-_INK_CHANGE, _CONTRAST_KEPT = 0.35, 0.25  # shares of the contrast
-_GONE = 0.3  # more probes lost than this share, or fewer with contrast, and the line is gone
-_LEAST_FLAW = 0.012  # of the probes in a square of the line's height: less than a full stop
+_X, _Y, _GROUND_X, _GROUND_Y, _INK, _CONTRAST, _CELL = range(7)  # columns; dark ink has a negative contrast
 
 
-def _quantile(levels: np.ndarray, share: float) -> float:
-    """For 16-bit values, a sort is several times faster than NumPy's quantiles."""
-    return float(np.sort(levels, kind="stable")[int(share * len(levels))])
+class Match(NamedTuple):
+    """How well a frame shows a line."""
+
+    lost: float  # share of the probes
+    is_gone: bool
+    is_flawed: bool  # a mark or more is missing
+    is_steady: bool  # it is just as it was: neither dimmed nor shifted
+    flags: np.ndarray  # (2, probes): which are lost, and whose ink has changed
 
 
-class Loss(NamedTuple):
-    """Flags for each probe."""
-
-    has_contrast: np.ndarray
-    is_lost: np.ndarray
-
-    @property
-    def share(self) -> float:
-        return np.count_nonzero(self.is_lost) / len(self.is_lost)
-
-    @property
-    def is_gone(self) -> bool:
-        share, contrasting = self.share, int(np.count_nonzero(self.has_contrast)) / len(self.is_lost)
-        # White text that leaves a white ground changes little of its ink, but takes its outline with it.
-        return share > _GONE or contrasting < _GONE or (share > 0.04 and contrasting < 0.55)
+@inner
+def _compare(ink: int, ground: int, probe: np.ndarray) -> tuple[bool, bool]:
+    """Whether a probe is lost, and whether its ink has changed."""
+    faintest = max(_FAINTEST * abs(probe[_CONTRAST]), _NOISE)
+    has_changed = abs(np.int64(ink) - probe[_INK]) > faintest
+    contrast = (np.int64(ink) - np.int64(ground)) * np.sign(probe[_CONTRAST])
+    return contrast < (faintest if has_changed else _NOISE), has_changed
 
 
+@kernel
+def _tally(luma: np.ndarray, probes: np.ndarray, flags: np.ndarray) -> tuple[int, int, int]:
+    """Flag and count the probes that are lost and that have changed. Also the most lost in two cells side by side."""
+    lost = changed = worst = in_cell = in_last = cell = 0
+    for index, probe in enumerate(probes):
+        if probe[_CELL] != cell:
+            cell, in_last, in_cell = probe[_CELL], in_cell, 0
+        is_lost, has_changed = _compare(luma[probe[_Y], probe[_X]], luma[probe[_GROUND_Y], probe[_GROUND_X]], probe)
+        flags[0, index], flags[1, index] = is_lost, has_changed
+        lost, changed, in_cell = lost + is_lost, changed + has_changed, in_cell + is_lost
+        worst = max(worst, in_last + in_cell)
+    return lost, changed, worst
+
+
+@kernel
+def _fits_a_pose(luma: np.ndarray, probes: np.ndarray, poses: np.ndarray, astray: float) -> bool:
+    for pose in poses:
+        misses = 0
+        for tried, probe in enumerate(probes):
+            x, y = round(pose[0] * probe[_X] + pose[1]), round(pose[0] * probe[_Y] + pose[2])
+            u, v = x + probe[_GROUND_X] - probe[_X], y + probe[_GROUND_Y] - probe[_Y]
+            is_inside = min(x, y, u, v) >= 0 and max(x, u) < luma.shape[1] and max(y, v) < luma.shape[0]
+            misses += not is_inside or _compare(luma[y, x], luma[v, u], probe)[0]
+            if misses > astray * tried + _GRACE:
+                break
+        else:
+            return True
+    return False
+
+
+@dataclass(frozen=True, eq=False)
 class Probes:
-    """`points` is (2, probes, 2): x, y of the ink, then of the ground. `sign` is 1 for light text, -1 for dark."""
+    table: np.ndarray  # (n, 7), in the order of their cells, which are a quarter of the line's height long
+    squares: float  # the line's length over its height
 
-    def __init__(self, points: np.ndarray, sign: int, height: float, frame: Frame) -> None:
-        self.points, self.sign, self.height = points, sign, height
-        self._strides: tuple[int, ...] = ()
-        self._last_sound = self._levels = self._read(frame)
-        self._contrasts = sign * (self._levels[0] - self._levels[1])
-        self.ink, self.contrast = _quantile(self._levels[0], 0.5), max(_quantile(self._contrasts, 0.5), 1)
-        self.elongation = max(np.ptp(points[0, :, 0]), np.ptp(points[0, :, 1]), height) / height
-        self._least_flaw = max(_LEAST_FLAW * points.shape[1] / self.elongation, 4)
+    @property
+    def light(self) -> float:
+        """The level of the lighter of ink and outline, since a mask may hold either."""
+        return float(np.median(self.table[:, _INK] - self.table[:, _CONTRAST].clip(max=0)))
 
-    def _read(self, frame: Frame, shift: tuple[int, int] | None = None) -> np.ndarray:
-        if shift:
-            return frame.buffer.take(frame.offsets(self.points + shift), mode="clip").astype(np.int16)
-        if self._strides != frame.luma.strides:
-            self._strides, self._offsets = frame.luma.strides, frame.offsets(self.points)
-        return frame.buffer.take(self._offsets, mode="clip").astype(np.int16)
+    def match(self, frame: Frame) -> Match:
+        flags = np.empty((2, count := len(self.table)), bool)
+        lost, changed, worst = _tally(frame.luma, self.table, flags)
+        is_flawed = worst >= max(_LEAST_FLAW * count / self.squares, _FEWEST / 3)
+        return Match(lost / count, lost > _MOST * count, is_flawed, changed < _LEAST_FLAW * count, flags)
 
-    def loss(self, frame: Frame, shift: tuple[int, int] | None = None) -> Loss:
-        return self._compare(self._read(frame, shift))
+    def of_ink(self, still: Frame, bare: Frame | None) -> "Probes":
+        """Less those on the picture: they differ in a frame that shows the line, or hold in one that does not."""
+        is_kept = ~self.match(still).flags[1] & (self.match(bare).flags[0] if bare else True)
+        return Probes(self.table[is_kept], self.squares) if is_kept.sum() >= _FEWEST else self
 
-    def _compare(self, levels: np.ndarray) -> Loss:
-        has_changed = np.abs(levels[0] - self._levels[0]) > int(_INK_CHANGE * self.contrast)
-        has_contrast = self.sign * (levels[0] - levels[1]) * round(1 / _CONTRAST_KEPT) > self._contrasts
-        return Loss(has_contrast, has_changed & ~has_contrast)
-
-    def fault(self, frame: Frame) -> Loss | None:
-        """The loss, if the line is gone or has a flaw. Most frames take the first way out."""
-        levels = self._read(frame)
-        if cv2.norm(levels[0], self._last_sound[0], cv2.NORM_INF) < 0.12 * self.contrast and (
-            cv2.norm(levels[1], self._last_sound[1], cv2.NORM_L1) < 0.05 * self.contrast * levels.shape[1]
-        ):
-            return None
-        loss = self._compare(levels)
-        if loss.is_gone or len(self.flaws(loss)):
-            return loss
-        self._last_sound = levels
-        return None
-
-    def flaws(self, loss: Loss) -> np.ndarray:
-        """(n, 2) x, y of the lost probes that lie close together, as those of a changed character do."""
-        lost = self.points[0][loss.is_lost]
-        if len(lost) < self._least_flaw:
-            return lost[:0]
-        place = ((lost - lost.min(axis=0)).sum(axis=1) * (4 / self.height)).astype(int)
-        return lost[np.convolve(np.bincount(place), [1, 1, 1])[place + 1] >= self._least_flaw]
-
-    def is_sudden(self, loss: Loss, one: Frame, other: Frame) -> bool:
-        """Whether most of a loss came about between two neighbouring frames."""
-        jumps = np.abs(self._read(one)[0] - self._read(other)[0])[loss.is_lost]
-        return 2 * int(np.count_nonzero(jumps > 0.4 * self.contrast)) > len(jumps)
-
-    def is_throughout(self, loss: Loss) -> bool:
-        """Whether a loss touches both halves of the line, as that from something passing in front does not."""
-        x = self.points[0, :, 0]
-        lost_left = int(np.count_nonzero(loss.is_lost & (x < x.mean())))
-        return self.elongation < 1.5 or 0.15 < lost_left / max(int(loss.is_lost.sum()), 1) < 0.85
-
-    def is_dimmed(self, frame: Frame) -> bool:
-        """Whether nearly all the ink is off its level."""
-        return _quantile(np.abs(self._read(frame)[0] - self._levels[0]), 0.2) > 0.1 * self.contrast
-
-    def is_steady(self, one: Frame, other: Frame) -> bool:
-        """Whether the ink is the same in two frames."""
-        return float(np.abs(self._read(one)[0] - self._read(other)[0]).mean()) < 0.04 * self.contrast
-
-    def sound_in(self, frame: Frame) -> "Probes":
-        """Without those that a frame has lost, and with its levels as the standard."""
-        kept = self.loss(frame).has_contrast
-        return Probes(self.points[:, kept], self.sign, self.height, frame) if kept.sum() > _MOST_PROBES / 200 else self
+    def fit(self, frame: Frame, poses: np.ndarray, astray: float) -> bool:
+        """Whether the frame shows the line in one of the (n, 3) poses: scaled, and then shifted in x and y."""
+        sample = self.table[np.random.default_rng(0).permutation(len(self.table))[:_SAMPLE]]
+        return _fits_a_pose(frame.luma, sample, poses.astype(float), astray)
 
 
 def place_probes(ink: np.ndarray, height: float, frame: Frame, earlier: Frame) -> Probes | None:
     """Probes on a line's (n, 2) ink pixels, or None if it was not already there in the earlier frame."""
-    if len(ink) < 12:
+    if len(ink) < _FEWEST:
         return None
-    ink = ink[:: -(-len(ink) // (2 * _MOST_PROBES))]
-    reach = max(round(height / 16), 2)
-    around = frame.offsets(reach * _DIRECTIONS) - frame.offsets(np.zeros(2, int))
-    offsets = frame.offsets(ink)
-    levels = frame.buffer[offsets].astype(np.int16)
-    steps = levels - frame.buffer.take(offsets + around[:, None], mode="clip")
+    extents = np.ptp(ink, axis=0)
+    squares = max(extents.max() / height, 1)
+    ink = ink[np.linspace(0, len(ink) - 1, min(len(ink), round(_PROBES_IN_SQUARE * squares))).astype(int)]
+    around = (ink + max(round(height / 16), 2) * _DIRECTIONS[:, None]).clip(0, np.array(frame.size) - 1)
+    levels = frame.luma[ink[:, 1], ink[:, 0]].astype(int)
+    steps = levels - frame.luma[around[..., 1], around[..., 0]]
     sign = 1 if steps.sum() > 0 else -1
-    contrasts = (sign * steps).max(axis=0)
-    contrast = _quantile(contrasts, 0.7)
-    if contrast < _LEAST_CONTRAST:
+    steepest = (sign * steps).argmax(axis=0), np.arange(len(ink))
+    contrasts = sign * steps[steepest]
+    # Soft edges mix with the picture, and a mask may take in some: the ink proper stands out, and is of one level.
+    is_clear = contrasts > max(np.sort(contrasts)[-len(ink) // 4] / 2, 2 * _NOISE)
+    if is_clear.any():
+        is_clear &= sign * (np.median(levels[is_clear]) - levels) < _FAINTEST * contrasts
+    if is_clear.sum() < _FEWEST:
         return None
-    # Soft edges mix with the background, and a mask may take in some of it: the ink proper is of one level.
-    is_edge = contrasts > 0.5 * contrast
-    chosen = np.flatnonzero(is_edge & (sign * levels > _quantile(sign * levels[is_edge], 0.5) - 0.15 * contrast))
-    is_still = np.abs(earlier.buffer[earlier.offsets(ink[chosen])] - levels[chosen]) < 0.2 * contrast
-    if is_still.mean() < _LEAST_STILL_SHARE or is_still.sum() < 8:
-        return None
-    chosen = chosen[is_still][:: -(-is_still.sum() // _MOST_PROBES)]
-    ground = ink[chosen] + reach * _DIRECTIONS[(sign * steps[:, chosen]).argmax(axis=0)]
-    probes = Probes(np.stack([ink[chosen], ground]), sign, height, frame)
-    return None if probes.loss(earlier).is_gone else probes
+    cells = ink[:, extents.argmax()] * 4 // height
+    table = np.column_stack([ink, around[steepest], levels, sign * contrasts, cells]).astype(np.int32)[is_clear]
+    probes = Probes(table[np.argsort(table[:, _CELL])], squares)
+    return probes if probes.match(earlier).flags.any(axis=0).mean() < 1 - _MOST else None

@@ -9,83 +9,74 @@ from typing import NamedTuple
 
 import numpy as np
 
-from triglyph.video.events import Event
-from triglyph.video.tracker import LONGEST_SUBTITLE, Track
-from triglyph.video.windows import Window, centre, is_centred, sides
+from triglyph.video.tracks import HEIGHT_RATIO, LONGEST_SUBTITLE, Edge, Track
+from triglyph.video.windows import Window, centre, usual_place
 
-_LONGEST_DOUBTFUL = 12.0  # seconds
-_TALLEST = 0.16  # of the frame's shorter side
-_MOST_SLANT = np.radians(5)
-_SHORT = 2.2  # heights: lamps, mouths and buttons pass for a character or two
-_STARK = 130  # grey levels between ink and ground, which such things seldom have
-_LOWER_PART = 0.7
+_TALLEST = 0.12  # of the frame's longer side, which cropping to the subtitles' band leaves as it is
+_MOST_SLANT = np.tan(np.radians(5))
+_LIGHT_STEP = 30  # grey levels; lines of one colour differ less
+_LONGEST_UNPROVEN = 12.0  # seconds; spoken lines are briefer
+_STYLES = 64  # how many proven lines are remembered
 
 
 class _Style(NamedTuple):
     box: Window
     height: float
-    contrast: float
-    light: float  # the level of the lighter of ink and outline, since a mask may hold either
-
-    @classmethod
-    def of(cls, track: Track) -> "_Style":
-        probes = track.probes
-        return cls(track.view.box, probes.height, probes.contrast, probes.ink + probes.contrast * (probes.sign < 0))
+    light: float
+    is_centred: bool
 
     def looks_like(self, other: "_Style") -> bool:
-        return 0.62 < self.height / other.height < 1.6 and abs(self.light - other.light) < 30
+        is_of_size = 1 / HEIGHT_RATIO < self.height / other.height < HEIGHT_RATIO
+        return is_of_size and abs(self.light - other.light) < _LIGHT_STEP
 
     def sits_like(self, other: "_Style") -> bool:
-        (x, y), (other_x, other_y) = centre(self.box), centre(other.box)
-        offsets = x - other_x, self.box[0] - other.box[0], self.box[2] - other.box[2]
-        return abs(y - other_y) < 1.5 * other.height and min(map(abs, offsets)) < other.height
+        """In its row or the next, and aligned with it."""
+        x, y = np.subtract(centre(self.box), centre(other.box))
+        offsets = [x] if other.is_centred else np.subtract(self.box, other.box)[::2]
+        return bool(max(abs(y) / HEIGHT_RATIO, min(map(abs, offsets))) < other.height)
 
 
 class Judge:
     def __init__(self, size: tuple[int, int], region: Window) -> None:
-        self._size, self._region = size, region
-        self._styles: deque[_Style] = deque(maxlen=64)
+        self._size, self._places = size, [usual_place(window, size) for window in (region, (0, 0, *size))]
+        self._styles: deque[_Style] = deque(maxlen=_STYLES)
+
+    def _style(self, track: Track) -> _Style:
+        is_centred = any(left < centre(track.view.box)[0] < right for left, _, right, _ in self._places)
+        return _Style(track.view.box, track.view.height, track.probes.light, is_centred)
 
     def could_be(self, track: Track) -> bool:
-        """Whether it is level or upright, and neither too tall nor too lasting."""
-        polygon, height = track.view.line.polygon, track.probes.height
+        """Whether it is level or upright, stays in its place, and is neither too tall nor too lasting."""
+        polygon, height = track.view.line.polygon, track.view.height
         run = np.abs(polygon[len(polygon) // 2 - 1] - polygon[0])
-        is_straight = run.min() < np.tan(_MOST_SLANT) * run.max() + 0.25 * height
-        return bool(is_straight and height < _TALLEST * min(self._size) and track.length < LONGEST_SUBTITLE)
-
-    def _is_plain_to_see(self, track: Track) -> bool:
-        is_sure = track.view.line.score > 0.8 and not track.view.is_retry
-        is_in_place = track.opening is track.closing is Event.SWITCH and is_centred(track.view.box, self._region)
-        return track.probes.contrast > _STARK and (is_sure or is_in_place)
+        is_straight = run.min() < _MOST_SLANT * run.max() + height / 4
+        is_modest = height < _TALLEST * max(self._size) and track.length < LONGEST_SUBTITLE
+        return bool(is_straight and is_modest and {track.opening, track.closing} != {Edge.MOVE})
 
     def proves(self, track: Track) -> bool:
-        """Whether a finished track is a subtitle by its own conduct. If so, its style is noted."""
-        events = track.opening, track.closing
-        switches, is_short = events.count(Event.SWITCH), track.probes.elongation < _SHORT
-        switches += events.count(Event.FADE) * track.outlasted_picture
-        if not self.could_be(track) or not switches or Event.MOVE in events:
+        """Whether a finished track is a subtitle by its own conduct. If so, its style is noted.
+
+        That takes three of four signs: it is switched on, it is switched off, it is legible, it is long.
+        """
+        edges = track.opening, track.closing
+        switches = edges.count(Edge.SWITCH) + edges.count(Edge.GRADUAL) * track.outlasted_picture
+        signs = switches + track.is_long
+        if Edge.MOVE in edges or signs < 2 or not self.could_be(track) or (signs == 2 and not track.is_legible):
             return False
-        if switches == 1 and (is_short or track.length > _LONGEST_DOUBTFUL):
-            return False
-        if not is_short:
-            self._styles.append(_Style.of(track))
-        return not is_short or self._is_plain_to_see(track)
+        self._styles.append(self._style(track))
+        return True
 
     def resembles(self, track: Track) -> bool:
         """Whether a track without proof is a subtitle all the same."""
-        style, events = _Style.of(track), {track.opening, track.closing}
-        if not self.could_be(track) or events == {Event.MOVE}:
+        edges, style = {track.opening, track.closing}, self._style(track)
+        if not self.could_be(track):
             return False
         alike = [other for other in self._styles if style.looks_like(other)]
-        if (track.probes.elongation < _SHORT or track.view.is_retry) and not self._is_plain_to_see(track):
-            least = 0.75 if Event.SWITCH in events else 0.9
-            alike = [other for other in alike if style.contrast > least * other.contrast]
-            return any(style.sits_like(other) for other in alike)
-        if events != {Event.LIMIT} and any(style.sits_like(other) for other in alike):
-            return True
-        if Event.MOVE in events or track.length > _LONGEST_DOUBTFUL or (self._styles and not alike):
+        if any(map(style.sits_like, alike)):
+            return edges == {Edge.SWITCH} or track.is_long or track.is_legible
+        has_moved = Edge.MOVE in edges and Edge.SWITCH not in edges
+        if has_moved or track.length > _LONGEST_UNPROVEN or (self._styles and not alike):
             return False
-        whole = (0, 0, *self._size)
-        is_low = centre(style.box)[1] > _LOWER_PART * self._size[1] or sides(self._region)[1] < self._size[1] / 3
-        is_laid_over = track.outlasted_picture and events != {Event.LIMIT}
-        return (is_centred(style.box, whole) or is_centred(style.box, self._region)) and (is_low or is_laid_over)
+        is_low = centre(style.box)[1] > self._places[0][1]
+        is_laid_over = track.outlasted_picture and edges != {Edge.LIMIT}
+        return style.is_centred and ((is_laid_over and track.is_legible) or (is_low and track.is_long))

@@ -2,9 +2,10 @@
 
 from functools import cache
 
+import cv2
 import numpy as np
 
-PQ, HLG = 16, 18  # transfer characteristics, as ITU-T H.273 numbers them
+_PQ, _HLG = 16, 18  # transfer characteristics, as ITU-T H.273 numbers them
 _KNEE = 0.7  # of reference white; brighter light is pressed into what is left of the range
 
 
@@ -22,10 +23,13 @@ def _hlg_light(signal: np.ndarray) -> np.ndarray:
 
 
 @cache
-def tone_table(transfer: int, black: int = 0, white: int = 255) -> np.ndarray:
-    """For each byte of a PQ or HLG signal that runs from `black` to `white`, the byte to show."""
+def _table(transfer: int, black: int, white: int) -> np.ndarray:
     signal = np.clip((np.arange(256) - black) / (white - black), 0, 1)
-    light = (_pq_light if transfer == PQ else _hlg_light)(signal)
+    light = (_pq_light if transfer == _PQ else _hlg_light)(signal)
     shown = np.minimum(light, _KNEE) + (1 - _KNEE) * np.tanh(np.maximum(light - _KNEE, 0) / (1 - _KNEE))
-    table: np.ndarray = np.rint(black + (white - black) * shown ** (1 / 2.2)).astype(np.uint8)
-    return table
+    return np.rint(black + (white - black) * np.power(shown, 1 / 2.2)).astype(np.uint8)
+
+
+def tone_mapped(pixels: np.ndarray, transfer: int, black: int = 0, white: int = 255) -> np.ndarray:
+    """The bytes to show for those of a signal that runs from `black` to `white`. Only HDR changes."""
+    return cv2.LUT(pixels, _table(transfer, black, white)) if transfer in (_PQ, _HLG) else pixels

@@ -5,6 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 Window = tuple[int, int, int, int]  # left, top, right, bottom
+SAME_PLACE = 0.45  # the overlap from which two boxes may hold the same line; those of two rows have less
+_CENTRED, _LOWER_PART = 0.04, 0.7  # of the width and of the height
+_BAND = 4  # times as wide as high: no film is, so it was cut to its subtitles
 
 
 def area(window: Window) -> int:
@@ -47,9 +50,11 @@ def joined(windows: Sequence[Window]) -> list[Window]:
     return apart
 
 
-def is_centred(window: Window, within: Window) -> bool:
-    """From left to right."""
-    return abs(centre(window)[0] - centre(within)[0]) < 0.04 * sides(within)[0]
+def usual_place(region: Window, size: tuple[int, int]) -> Window:
+    """Where a subtitle's centre usually is: low in the middle of the frame, or at any height of a band."""
+    x, (width, height) = centre(region)[0], sides(region)
+    top = region[1] if width > _BAND * height else round(_LOWER_PART * size[1])
+    return round(x - _CENTRED * width), top, round(x + _CENTRED * width), size[1]
 
 
 def cut_out(pixels: np.ndarray, window: Window) -> np.ndarray:
