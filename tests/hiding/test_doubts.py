@@ -40,8 +40,8 @@ def could_hold(pattern, text, confidence=0.85):
 @pytest.mark.parametrize(
     ("pattern", "holding", "spared"),
     [
-        (ADDRESS, ["ann?ex", "???", "?@b.c", "a ????? b"], ["?? Apps", "Tasks ??"]),
-        ("Smith", ["S?i?h", "Mr S?L?u", "Mr ?nith"], ["?? Home"]),
+        (ADDRESS, ["ann?ex", "???", "?@b.c", "ann?ex.org", "a ????? b"], ["?? Apps", "Tasks ??", "?Chats"]),
+        ("Smith", ["S?i?h", "Mr S?L?u", "Mr ?mith", "?m?t STATE"], ["?? Home"]),
         (r"^\d{4}$", ["12?4", "?? 1234"], ["1? ab"]),
         (r"(?<!\w)(?i:ann)(?=\s)", ["?AN?", "?? ANN"], ["?? Webb"]),
         (r"(\d)\1", ["? Apps"], []),
