@@ -23,10 +23,13 @@ def scroll_between(before: np.ndarray, after: np.ndarray, is_changed: np.ndarray
 
 
 class Watch:
-    """Remembers how each pixel looked when it was last searched. A difference of up to `tolerance` levels is noise."""
+    """Remembers how each pixel looked when it was last searched. A difference of up to `tolerance` levels is noise.
 
-    def __init__(self, tolerance: int) -> None:
-        self._tolerance = tolerance
+    What scrolls may be off by `slack` rows, since it is seldom moved by a whole number of them.
+    """
+
+    def __init__(self, tolerance: int, slack: int = 0) -> None:
+        self._tolerance, self._slack = tolerance, np.ones((2 * slack + 1, 1), np.uint8)
         self._searched: np.ndarray | None = None
         self.scroll = 0  # rows, as of the last call
 
@@ -41,7 +44,8 @@ class Watch:
         if scroll:
             now = slice(max(scroll, 0), len(luma) + min(scroll, 0))
             then = slice(now.start - scroll, now.stop - scroll)
-            is_new[now] &= cv2.absdiff(luma[now], self._searched[then]) > self._tolerance
+            low, high = cv2.erode(self._searched[then], self._slack), cv2.dilate(self._searched[then], self._slack)
+            is_new[now] &= cv2.max(cv2.subtract(low, luma[now]), cv2.subtract(luma[now], high)) > self._tolerance
         self._searched[is_changed] = luma[is_changed]
         return is_new.max(axis=1)
 

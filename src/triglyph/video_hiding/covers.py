@@ -101,7 +101,7 @@ class Coverer:
 
     def __init__(self, redactor: Redactor, rows: np.ndarray) -> None:
         self._redactor, self._rows = redactor, rows
-        self._quick, self._thorough = Watch(_PLAIN), Watch(_FAINT)
+        self._quick, self._thorough = Watch(_PLAIN, slack=1), Watch(_FAINT)
         self._stills: deque[_Still] = deque()
         self._waiting: deque[tuple[float, _Still]] = deque()  # each frame's time and picture
         self._changed_at = self._searched_at = -math.inf  # when there was last something new, and a thorough search
@@ -139,6 +139,9 @@ class Coverer:
                 for number, moved in enumerate(cover.followed(luma, still.scroll, frame.start)):
                     if not (number and still.hides(moved)):
                         still.covers.append(moved)
+                    if moved.lost_at == frame.start and still.scroll:  # its text may be among what passed for scrolled
+                        top = cover.patch.corner[1] + still.scroll
+                        is_new[max(top, 0) : max(top + len(cover.patch.looks.pixels), 0)] = True
         self._stills[-1].end = frame.end
         self._waiting.append((frame.start, self._stills[-1]))
         if is_new.any() or (self._stills[-1] is not last and self._quick.scroll):
