@@ -139,6 +139,13 @@ def test_odd_sizes_and_other_layouts_look_the_same(codec, layout, tmp_path):
     assert loss(source, copied(source)) < 4
 
 
+def test_a_full_range_picture_keeps_its_range(tmp_path):
+    source = film(tmp_path / "a.mp4", sounds=[], layout="yuvj420p")
+    with av.open(str(copied(source))) as file:
+        assert next(file.decode(video=0)).color_range == 2
+    assert loss(source, copied(source)) < 2.5
+
+
 def test_the_sound_of_joined_recordings_stays_in_step(tmp_path):
     (joined := tmp_path / "joined.ts").write_bytes(film(tmp_path / "part.ts", frames=50).read_bytes() * 2)
     target = copied(joined)

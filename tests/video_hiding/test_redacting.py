@@ -39,11 +39,11 @@ class OneSighting:
         self.polygon = np.float32([(left, top), (right, top), (right, bottom), (left, bottom)])
         self.picture, self.reason = picture, reason
 
-    def search(self, pixels, *, quickly):
+    def __call__(self, pixels, is_wanted):
         for top in range(len(self.picture) - len(pixels) + 1):
             if np.array_equal(pixels, self.picture[top : top + len(pixels)]):
-                return [Span(Band(self.polygon - np.float32((0, top))), reason=self.reason)], []
-        return [], []
+                return [Span(Band(self.polygon - np.float32((0, top))), reason=self.reason)]
+        return []
 
 
 def covered(drawn, seen, reason="text"):

@@ -4,6 +4,8 @@ import cv2
 import numpy as np
 
 _SAMPLE = (48, 160)  # rows and columns of the patch that is looked for to measure a scroll: a few words of two lines
+_MOST_LEFT = 0.25  # of the changed pixels; if a scroll leaves more unexplained, it is none
+_RIPPLE = 0.15  # of an edge's contrast, by which compression disturbs the pixels beside it
 
 
 def scroll_between(before: np.ndarray, after: np.ndarray, is_changed: np.ndarray) -> int:
@@ -25,11 +27,11 @@ def scroll_between(before: np.ndarray, after: np.ndarray, is_changed: np.ndarray
 class Watch:
     """Remembers how each pixel looked when it was last searched. A difference of up to `tolerance` levels is noise.
 
-    What scrolls may be off by `slack` rows, since it is seldom moved by a whole number of them.
+    If it `is_lenient`, what scrolls may be off by a row, and by more noise at its sharp edges.
     """
 
-    def __init__(self, tolerance: int, slack: int = 0) -> None:
-        self._tolerance, self._slack = tolerance, np.ones((2 * slack + 1, 1), np.uint8)
+    def __init__(self, tolerance: int, *, is_lenient: bool = False) -> None:
+        self._tolerance, self._is_lenient = tolerance, is_lenient
         self._searched: np.ndarray | None = None
         self.scroll = 0  # rows, as of the last call
 
@@ -39,15 +41,26 @@ class Watch:
             self._searched = luma.copy()
             return np.ones(len(luma), bool)
         is_new = cv2.absdiff(luma, self._searched) > self._tolerance
-        is_changed = is_new.any(axis=1)
-        self.scroll = scroll = scroll_between(self._searched, luma, is_new) if is_changed.any() else 0
-        if scroll:
+        rows = is_changed = is_new.max(axis=1)
+        self.scroll = 0
+        if is_changed.any() and (scroll := scroll_between(self._searched, luma, is_new)):
             now = slice(max(scroll, 0), len(luma) + min(scroll, 0))
             then = slice(now.start - scroll, now.stop - scroll)
-            low, high = cv2.erode(self._searched[then], self._slack), cv2.dilate(self._searched[then], self._slack)
-            is_new[now] &= cv2.max(cv2.subtract(low, luma[now]), cv2.subtract(luma[now], high)) > self._tolerance
+            is_left = is_new[now] & (self._excess(luma[now], self._searched[then]) > self._tolerance)
+            if np.count_nonzero(is_left) < _MOST_LEFT * np.count_nonzero(is_new[now]):
+                self.scroll, rows = scroll, np.ones(len(luma), bool)
+                rows[now] = is_left.max(axis=1)
         self._searched[is_changed] = luma[is_changed]
-        return is_new.max(axis=1)
+        return rows
+
+    def _excess(self, now: np.ndarray, then: np.ndarray) -> np.ndarray:
+        if not self._is_lenient:
+            return cv2.absdiff(now, then)
+        low, high = cv2.erode(then, np.ones((3, 1), np.uint8)), cv2.dilate(then, np.ones((3, 1), np.uint8))
+        ripple = cv2.convertScaleAbs(
+            cv2.morphologyEx(then, cv2.MORPH_GRADIENT, np.ones((5, 5), np.uint8)), alpha=_RIPPLE
+        )
+        return cv2.subtract(cv2.max(cv2.subtract(low, now), cv2.subtract(now, high)), ripple)
 
 
 def bands_round(is_new: np.ndarray, margin: int) -> list[slice]:

@@ -6,16 +6,18 @@ and backwards for as long as it can be recognised, which covers it in the frames
 
 import math
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 import shapely
 
-from triglyph.hiding.redacting import Redactor, cover_of
+from triglyph.hiding.redacting import cover_of
 from triglyph.hiding.spans import UNREAD, Span
+from triglyph.result import Box, Line
 from triglyph.video.frames import Frame
 from triglyph.video_hiding.changes import Watch, bands_round
 from triglyph.video_hiding.tracking import Patch
@@ -29,7 +31,9 @@ _CONTEXT = (
     1 / 8
 )  # of the frame's height, above and below new rows: enough for their lines and those that they wrap from
 _LEAST_CONTEXT = 48  # pixels
-_SLACK = 2  # pixels round a cover, for text that has moved by a fraction or turned a little
+
+# What to cover in some RGB pixels. Given a test of which lines to consider, it takes one quick look.
+Search = Callable[[np.ndarray, Callable[[Line], bool] | None], list[Span]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,8 +47,13 @@ class Cover:
     is_thorough: bool
     lost_at: float | None = None  # the time since which, or going backwards until which, its text was not recognised
 
-    def shape(self, polygon: np.ndarray) -> shapely.Geometry:
-        return shapely.make_valid(shapely.polygons(polygon + self.patch.corner))
+    @cached_property
+    def text_shape(self) -> shapely.Geometry:
+        return shapely.make_valid(shapely.polygons(self.text + self.patch.corner))
+
+    @cached_property
+    def outline_shape(self) -> shapely.Geometry:
+        return shapely.make_valid(shapely.polygons(self.outline + self.patch.corner))
 
     def followed(self, luma: np.ndarray, scroll: int, time: float) -> list["Cover"]:
         if patches := self.patch.followed(luma, scroll):
@@ -75,33 +84,32 @@ class _Still:
 
     def hides(self, cover: Cover) -> bool:
         """Whether the covers that are sure to stay leave nothing of another's text."""
-        low, high = cover.text.min(axis=0) + cover.patch.corner, cover.text.max(axis=0) + cover.patch.corner
         near = [
-            other.shape(other.outline)
-            for other in self.covers
-            if other.lost_at is None
-            and (other.reason != UNREAD or cover.reason == UNREAD)
-            and _meets(other, *low.tolist(), *high.tolist())
+            other.outline_shape
+            for other in _meeting(self.covers, cover.patch.box)
+            if other.lost_at is None and (other.reason != UNREAD or cover.reason == UNREAD)
         ]
-        text = shapely.clip_by_rect(cover.shape(cover.text), 0, 0, *self.luma.shape[::-1])
-        return bool(text.is_empty or shapely.union_all(near).covers(text))
+        text = shapely.clip_by_rect(cover.text_shape, 0, 0, *self.luma.shape[::-1])
+        return bool(text.is_empty or shapely.covers(near, text).any() or shapely.union_all(near).covers(text))
 
     def outlines(self, time: float) -> list[np.ndarray]:
         showing = (it for it in self.covers if it.lost_at is None or abs(time - it.lost_at) <= _GRACE)
         return [cover.outline + cover.patch.corner for cover in showing]
 
 
-def _meets(cover: Cover, left: float, top: float, right: float, bottom: float) -> bool:
-    (x, y), (height, width) = cover.patch.corner.tolist(), cover.patch.looks.pixels.shape
-    return x < right and y < bottom and x + width > left and y + height > top
+def _meeting(covers: Iterable[Cover], box: Box) -> list[Cover]:
+    left, top, right, bottom = box
+    return [
+        it for it in covers if (own := it.patch.box)[1] < bottom and own[3] > top and own[0] < right and own[2] > left
+    ]
 
 
 class Coverer:
     """`rows` flags those that are to be searched."""
 
-    def __init__(self, redactor: Redactor, rows: np.ndarray) -> None:
-        self._redactor, self._rows = redactor, rows
-        self._quick, self._thorough = Watch(_PLAIN, slack=1), Watch(_FAINT)
+    def __init__(self, search: Search, rows: np.ndarray) -> None:
+        self._search, self._rows = search, rows
+        self._quick, self._thorough = Watch(_PLAIN, is_lenient=True), Watch(_FAINT)
         self._stills: deque[_Still] = deque()
         self._waiting: deque[tuple[float, _Still]] = deque()  # each frame's time and picture
         self._changed_at = self._searched_at = -math.inf  # when there was last something new, and a thorough search
@@ -161,8 +169,8 @@ class Coverer:
             return
 
         def is_in_question(cover: Cover) -> bool:
-            top, bottom = cover.text[:, 1].min() + cover.patch.corner[1], cover.text[:, 1].max() + cover.patch.corner[1]
-            return bool(is_new[max(int(top), 0) : max(math.ceil(bottom), 0)].any())
+            _, top, _, bottom = cover.patch.box
+            return bool(is_new[max(top, 0) : max(bottom, 0)].any())
 
         # A line that could not be read gets another chance, or all that ever scrolled in would stay covered.
         doubts = [it for it in still.covers if it.reason == UNREAD and thoroughly >= it.is_thorough]
@@ -170,18 +178,19 @@ class Coverer:
         still.covers = [cover for cover in still.covers if cover not in doubts]
         pixels = frame.rgb()
         for band in bands_round(is_new, max(round(_CONTEXT * len(pixels)), _LEAST_CONTEXT)):
-            spans, repeats = self._redactor.search(pixels[band], quickly=not thoroughly)
-            for span in spans + repeats:
+            # A line that is cut through is slow to read and is misread. If it scrolls, it will be seen whole.
+            is_wanted = partial(_is_whole_or_new, is_new[band] & (not still.scroll))
+            for span in self._search(pixels[band], None if thoroughly else is_wanted):
                 cover = _cover(span, band.start, still.luma, thoroughly)
                 if (cover.reason != UNREAD or is_in_question(cover)) and not still.hides(cover):
                     self._take(cover, frame.number, doubts)
 
     def _take(self, cover: Cover, number: int, doubts: list[Cover]) -> None:
-        still, outline = self._stills[-1], cover.shape(cover.outline)
-        touched = [other for other in (*still.covers, *doubts) if _meets(other, *outline.bounds)]
-        if not any(it.reason == cover.reason and outline.covers(it.shape(it.text).centroid) for it in touched):
+        still, outline = self._stills[-1], cover.outline_shape
+        touched = _meeting([*still.covers, *doubts], outline.bounds)
+        if not any(it.reason == cover.reason and outline.covers(it.text_shape.centroid) for it in touched):
             self.finds.append(Find(number, cover.outline + cover.patch.corner, cover.reason))
-        outgrown = [it for it in touched if cover.reason != UNREAD and outline.covers(it.shape(it.text))]
+        outgrown = [it for it in touched if cover.reason != UNREAD and outline.covers(it.text_shape)]
         still.covers = [*(other for other in still.covers if other not in outgrown), cover]
         if cover.reason != UNREAD:
             self._cover_earlier(cover)
@@ -200,11 +209,12 @@ class Coverer:
                 return
 
 
+def _is_whole_or_new(is_new: np.ndarray, line: Line) -> bool:
+    _, top, _, bottom = line.box
+    return bool(1 <= top < bottom <= len(is_new) - 1 or is_new[int(top) : math.ceil(bottom)].any())
+
+
 def _cover(span: Span, top: int, luma: np.ndarray, is_thorough: bool) -> Cover:
     text = span.polygon() + (0, top)
-    outline = shapely.buffer(
-        shapely.make_valid(shapely.polygons(cover_of(span) + (0, top))), _SLACK, join_style="mitre"
-    )
-    points = shapely.get_coordinates(outline.exterior if outline.geom_type == "Polygon" else outline.convex_hull)
     patch = Patch.of(luma, text, span.band.height)
-    return Cover(patch, text - patch.corner, points - patch.corner, span.reason, is_thorough)
+    return Cover(patch, text - patch.corner, cover_of(span) + (0, top) - patch.corner, span.reason, is_thorough)
