@@ -94,7 +94,6 @@ def main() -> None:
     parser = parser_for(__doc__)
     parser.add_argument("--every", type=int, default=1, metavar="N", help="take every Nth image")
     options = parser.parse_args()
-    cv2.setNumThreads(1)
     arguments = options.data, options.every, [triglyph.Recognizer(second_opinion=False), triglyph.Recognizer()]
     print_table(("Set", "Words", "Read alone, %", "With `ocr`, %", "ms alone", "ms with `ocr`"), word_rows(*arguments))
     columns = ("Mean confidence, %", "Characters right, %")
