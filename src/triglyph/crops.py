@@ -67,7 +67,7 @@ def _in_phases(place: float, count: int) -> int:
 @inner
 def _along_a_row(
     values: np.ndarray, taps: np.ndarray, start: int, stride: int, count: int, place: float
-) -> tuple[float, float, float]:
+) -> tuple[np.float32, np.float32, np.float32]:
     """The colour at a place in a row of the image, or by its `stride` in a column."""
     fixed, red, green, blue = _in_phases(place, count), np.float32(0), np.float32(0), np.float32(0)
     for tap in range(4):

@@ -110,8 +110,8 @@ def _tempered(own: list[Letter], best: list[Letter]) -> list[Letter]:
     A letter that only the first look gave leaves its doubt on a neighbour.
     """
     earlier = [(_DISPUTED, "")] * len(best)  # the first look's confidence in each letter, and its runner-up
-    spellings = ([letter.character for letter in letters] for letters in (own, best))
-    changes = SequenceMatcher(None, *spellings, autojunk=False).get_opcodes()
+    before, after = ([letter.character for letter in letters] for letters in (own, best))
+    changes = SequenceMatcher(None, before, after, autojunk=False).get_opcodes()
     for change, a, b, first, last in changes:
         for at, seen in zip(range(first, last), own[a:b], strict=False):
             if change == "equal":

@@ -72,8 +72,8 @@ class SecondOpinion:
 def merged(own: list[Letter], other: list[Letter]) -> list[Letter]:
     """The other's letters as the reader writes them, with the marks and spaces that it overlooks."""
     letters = [it._replace(character=it.character.translate(_AS_WRITTEN)) for it in other]
-    spellings = ([_unmarked(letter.character) for letter in row] for row in (own, letters))
-    for change, a, b, first, last in SequenceMatcher(None, *spellings, autojunk=False).get_opcodes():
+    before, after = ([_unmarked(letter.character) for letter in row] for row in (own, letters))
+    for change, a, b, first, last in SequenceMatcher(None, before, after, autojunk=False).get_opcodes():
         for at, letter in enumerate(own[a:b] if b - a == last - first else (), first):
             its = letters[at]
             if _is_overlooked(letter, its.character):
