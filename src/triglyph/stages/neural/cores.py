@@ -47,7 +47,7 @@ def heading(maps: Maps, x: float, y: float) -> tuple[float, float]:
 
 @inner
 def _height(maps: Maps, x: float, y: float) -> float:
-    return float(maps.heights[maps.log_height[np.uint32(y / LOCATOR_CELL), np.uint32(x / LOCATOR_CELL)]])
+    return np.float64(maps.heights[maps.log_height[np.uint32(y / LOCATOR_CELL), np.uint32(x / LOCATOR_CELL)]])
 
 
 @inner
