@@ -87,7 +87,8 @@ def _cheapest(wanted: np.ndarray, top: int, left: int, part: np.ndarray, square:
         cuts = [part.shape[axis] // 2]
     else:
         return uncut
-    cost, windows = 0.0, []
+    cost = 0.0
+    windows: list[Window] = []
     for at, piece in zip([0, *cuts], np.split(part, cuts, axis), strict=True):
         its_cost, its_windows = _cheapest(wanted, top + at * (1 - axis), left + at * axis, piece, square)
         cost, windows = cost + its_cost, windows + its_windows
