@@ -19,7 +19,7 @@ _LARGE = 64  # pixels of height; above it, blur is no excuse and a false cover h
 _FACTOR_IF_LARGE = 2  # on the odds at that height; it grows as a cover's area does
 _CERTAIN = 1.8  # times the threshold: a line that `detect` gives with this score is not asked about
 _LEGIBLE = 0.7  # confidence from which a line is text whatever its score
-_BLURRED = 14  # pixels of height, below which compression can leave the reader nothing to go by
+_SMALL_MARK = 28  # pixels of height; ripples make faint small print look twice as high as it is
 _SURROUNDINGS = 3  # heights
 
 
@@ -30,8 +30,8 @@ def _judge() -> Recognizer:
 
 
 def is_small_on_blank_ground(line: Sighting, pixels: np.ndarray) -> bool:
-    """Such a mark is no part of a photo, and covering it costs little."""
-    if (height := Band(line.polygon).height) >= _BLURRED:
+    """Compression can leave the reader nothing to go by. Such a mark is no part of a photo, and cheap to cover."""
+    if (height := Band(line.polygon).height) > _SMALL_MARK:
         return False
     around = pixels[window_of(line.polygon, _SURROUNDINGS * height, pixels.shape)]
     return bool(np.median(steepness(around)) == 0)

@@ -73,11 +73,14 @@ def large_lines(detect: Detect, pixels: np.ndarray, threshold: float) -> Iterato
 
 def faint_lines(detect: Detect, pixels: np.ndarray, threshold: float, visible: list[Sighting]) -> Iterator[Sighting]:
     """The lines that show once all that is plainly visible has been taken out and the rest raised, at every size."""
-    scale, corners = 1, np.concatenate([np.empty((0, 4, 2)), *(line.characters for line in visible)])
+    corners = np.concatenate([np.empty((0, 4, 2)), *(line.characters for line in visible)])
+    boxes, is_sharp, scale = np.hstack([corners.min(axis=1), corners.max(axis=1)]), np.zeros(len(corners), bool), 1
     while True:
         for top, part in _slices(pixels, TALLEST_FAINT):
             is_calm = steepness(part) <= FAINT
-            _leave_out_sharp(corners / scale - (0, top), is_calm)
+            places = boxes / scale - (0, top, 0, top)
+            is_sharp |= _are_sharp(places, is_calm)  # and stays so in the copies that blur it
+            _leave_out(places[is_sharp], is_calm)
             copy = raised(part, is_calm)
             for line in detect(copy, LEANING * threshold).lines:
                 # The scraps of calm in a texture resemble letters, but faint text lies wholly in a calm area.
@@ -90,19 +93,20 @@ def faint_lines(detect: Detect, pixels: np.ndarray, threshold: float, visible: l
         pixels, scale = _shrunken(pixels), SHRINK * scale
 
 
-def _leave_out_sharp(characters: np.ndarray, is_calm: np.ndarray) -> None:
-    """The ripples round plain characters would be found as faint text. A marker taken for one is calm inside."""
-    low, high = characters.min(axis=1), characters.max(axis=1)
-    middle, size, limits = (low + high) / 2, high - low, is_calm.shape[::-1]
-    left, top, right, bottom = (
-        np.hstack([middle - size / 4, middle + size / 4]).round().clip(0, 2 * limits).astype(int).T
-    )
+def _are_sharp(boxes: np.ndarray, is_calm: np.ndarray) -> np.ndarray:
+    """Which of the characters in (n, 4) boxes are plainly visible. A marker that was taken for one is calm inside."""
+    inner = 0.75 * boxes + 0.25 * np.roll(boxes, 2, axis=1)
+    left, top, right, bottom = inner.round().clip(0, 2 * is_calm.shape[::-1]).astype(int).T
     sums = cv2.integral(is_calm.view(np.uint8))
     calm = sums[bottom, right] - sums[top, right] - sums[bottom, left] + sums[top, left]
-    is_sharp = calm < CALM_SHARE * (right - left) * (bottom - top)
-    reach = _RIPPLES * size.min(axis=1, keepdims=True) + 1
-    for box in np.hstack([low - reach, high + reach])[is_sharp].round().clip(0).astype(int).tolist():
-        is_calm[box[1] : box[3], box[0] : box[2]] = False
+    return np.less(calm, CALM_SHARE * (right - left) * (bottom - top))
+
+
+def _leave_out(boxes: np.ndarray, is_calm: np.ndarray) -> None:
+    """The ripples round visible characters would be found as faint text."""
+    reach = _RIPPLES * (boxes[:, 2:] - boxes[:, :2]).min(axis=1, keepdims=True) + 1
+    for left, top, right, bottom in (boxes + reach * (-1, -1, 1, 1)).round().clip(0).astype(int).tolist():
+        is_calm[top:bottom, left:right] = False
 
 
 def _shrunken(pixels: np.ndarray) -> np.ndarray:
