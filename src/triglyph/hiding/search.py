@@ -20,6 +20,7 @@ ZOOMS = 1.6, 2.4  # the least undoes the detector's own shrinking of a large ima
 _ENLARGED_PIXELS = 4_500_000  # between those, the size of the enlarged copy
 TALLEST_ENLARGED = 40  # pixels; the enlarged copy adds only false lines above it
 FAINT = 12  # levels between neighbouring pixels; the detector sees steeper text unaided
+_SHARP = 4 * FAINT  # text that is less steep may have been seen only in part
 TALLEST_FAINT = 64  # pixels in a raised copy, whose window hollows out larger letters; the next copy has those
 CALM_SHARE = 0.75  # of a small faint line that is given the benefit of the doubt; a marker's edge may cross the rest
 _RIPPLES = 0.25  # how far round a character its ripples are strong, as a share of its narrower side
@@ -77,9 +78,10 @@ def faint_lines(detect: Detect, pixels: np.ndarray, threshold: float, visible: l
     boxes, is_sharp, scale = np.hstack([corners.min(axis=1), corners.max(axis=1)]), np.zeros(len(corners), bool), 1
     while True:
         for top, part in _slices(pixels, TALLEST_FAINT):
-            is_calm = steepness(part) <= FAINT
+            steps = steepness(part)
+            is_calm = steps <= FAINT
             places = boxes / scale - (0, top, 0, top)
-            is_sharp |= _are_sharp(places, is_calm)  # and stays so in the copies that blur it
+            is_sharp |= _are_sharp(places, steps < _SHARP)  # and stays so in the copies that blur it
             _leave_out(places[is_sharp], is_calm)
             copy = raised(part, is_calm)
             for line in detect(copy, LEANING * threshold).lines:
@@ -93,13 +95,13 @@ def faint_lines(detect: Detect, pixels: np.ndarray, threshold: float, visible: l
         pixels, scale = _shrunken(pixels), SHRINK * scale
 
 
-def _are_sharp(boxes: np.ndarray, is_calm: np.ndarray) -> np.ndarray:
-    """Which of the characters in (n, 4) boxes are plainly visible. A marker that was taken for one is calm inside."""
+def _are_sharp(boxes: np.ndarray, is_soft: np.ndarray) -> np.ndarray:
+    """Which of the characters in (n, 4) boxes are plainly visible. A marker that was taken for one is soft inside."""
     inner = 0.75 * boxes + 0.25 * np.roll(boxes, 2, axis=1)
-    left, top, right, bottom = inner.round().clip(0, 2 * is_calm.shape[::-1]).astype(int).T
-    sums = cv2.integral(is_calm.view(np.uint8))
-    calm = sums[bottom, right] - sums[top, right] - sums[bottom, left] + sums[top, left]
-    return np.less(calm, CALM_SHARE * (right - left) * (bottom - top))
+    left, top, right, bottom = inner.round().clip(0, 2 * is_soft.shape[::-1]).astype(int).T
+    sums = cv2.integral(is_soft.view(np.uint8))
+    soft = sums[bottom, right] - sums[top, right] - sums[bottom, left] + sums[top, left]
+    return np.less(soft, CALM_SHARE * (right - left) * (bottom - top))
 
 
 def _leave_out(boxes: np.ndarray, is_calm: np.ndarray) -> None:

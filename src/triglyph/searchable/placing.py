@@ -48,11 +48,11 @@ def runs_of(line: Line) -> list[Run]:
     starts[1:] += np.minimum(lacking, spare[1:])
     stops[:-1] -= np.minimum(lacking, spare[:-1])
     gaps = np.append((starts[1:] - stops[:-1]).clip(_LEAST_GAP * band.height), _LAST_GAP * band.height)
-    runs = []
+    runs: list[Run] = []
     for text, start, stop, gap, points in zip(
         texts, starts.tolist(), stops.tolist(), gaps.tolist(), _ends_and_middles(band, starts, stops), strict=True
     ):
-        runs += _straight_runs(text, band, start, stop, *points, gap)
+        runs += _straight_runs(text, band, start, stop, gap, *points)
     return runs
 
 
@@ -98,7 +98,7 @@ def _ends_and_middles(band: Band, starts: np.ndarray, stops: np.ndarray) -> list
 
 
 def _straight_runs(
-    text: str, band: Band, start: float, stop: float, first: complex, middle: complex, last: complex, gap: float
+    text: str, band: Band, start: float, stop: float, gap: float, first: complex, middle: complex, last: complex
 ) -> Iterator[Run]:
     """A word of a spaced script stays in one piece however it bends, or a search could miss it."""
     bend, chord = middle - (first + last) / 2, last - first
@@ -106,8 +106,8 @@ def _straight_runs(
         widths = list(accumulate(map(width_of, text)))
         cut = start + (stop - start) * widths[half - 1] / widths[-1]
         before, after = _ends_and_middles(band, np.array([start, cut]), np.array([cut, stop]))
-        yield from _straight_runs(text[:half], band, start, cut, *before, 0)
-        yield from _straight_runs(text[half:], band, cut, stop, *after, gap)
+        yield from _straight_runs(text[:half], band, start, cut, 0, *before)
+        yield from _straight_runs(text[half:], band, cut, stop, gap, *after)
         return
     level = (1, 1j, -1, -1j)[round(cmath.phase(chord) / (math.pi / 2)) % 4]
     if abs((chord / level).imag) <= _MOST_DRIFT * band.height:  # Poppler ends a word where its baseline shifts
