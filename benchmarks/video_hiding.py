@@ -97,7 +97,7 @@ def speed_rows(videos: list[Path], target: Path) -> Iterator[tuple]:
 def memory_rows(source: Path, target: Path) -> Iterator[tuple]:
     for command in ("erase", "redact"):
         peaks = []
-        for minutes in (0.3, 1):
+        for minutes in (0.2, 0.6):
             repeat_clip(source, target.with_name("long.mp4"), minutes)
             code = (
                 f"import resource, sys, triglyph; triglyph.{command}_video(*sys.argv[1:]);"
@@ -119,7 +119,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         target = Path(folder) / "copy.mp4"
         if "memory" in arguments.only:  # first, since a child starts with its parent's peak
-            print_table(["Peak MiB", "18 s", "60 s"], memory_rows(videos / "english-720p.mp4", target))
+            print_table(["Peak MiB", "12 s", "36 s"], memory_rows(videos / "english-720p.mp4", target))
         if "erasing" in arguments.only and arguments.styles:
             header = ["Style", f"Over {OFF} levels off, %", "Mean error", "Flicker", "Cues left"]
             print_table(header, erasing_rows(arguments.styles, target))

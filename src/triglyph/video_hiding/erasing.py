@@ -26,6 +26,9 @@ from triglyph.video_hiding.planes import Planes, as_stored, stored_window
 from triglyph.video_hiding.plates import Plate
 from triglyph.video_hiding.stencils import FADE, Stencil, stencils_of, touched
 
+# The pixels in a frame, on average, that there is time to fill as in a photo. The flow takes them to the other frames.
+_CAREFUL_PIXELS = 3000
+
 
 class VideoEraser(VideoHider, Eraser):
     def edits(self, source: Path, frames: Iterator[Frame], open_planes: Callable[[Frame], Planes]) -> Iterator[Edit]:
@@ -80,11 +83,12 @@ class VideoEraser(VideoHider, Eraser):
                 part |= stencil.plate.inside | stencil.plate.is_opaque
             if stencil in due and not self._patterns and stencil.has_changed(frame):
                 picture = np.ascontiguousarray(cut_out(frame.rgb(), stencil.window))
-                part |= touched(picture, stencil.cue, stencil.window, self._lines_in)[0]
+                part |= touched(picture, stencil.cue, stencil.window)
         holed, hole = Holed(open_planes(frame)), as_stored(mask & self.allowed, frame.turn)
         glimpses = [_glimpse(it.plate, it.window, frame, holed.planes) for it in due if it.plate and it.plate.clarity]
+        carefully = frame.number % max(round(np.count_nonzero(hole) / _CAREFUL_PIXELS), 1) == 0
         for window in joined([stored_window(stencil.window, frame) for stencil in due + fading]):
-            holed.fill(window, cut_out(hole, window))
+            holed.fill(window, cut_out(hole, window), carefully=carefully)
         for glimpse in glimpses:
             holed.consider(*glimpse)
         return holed

@@ -15,6 +15,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
+from triglyph.hiding.inpaint import inpaint
 from triglyph.hiding.laplace import smooth_fill
 from triglyph.video.windows import Window, cut_out, sides, widened
 from triglyph.video_hiding.planes import Planes, shrunk
@@ -25,8 +26,8 @@ _CELL = 4  # pixels, at which motion and doubt are measured
 _RIM = 3 * _CELL  # pixels round a hole, by which a guess at it is judged
 _NOISE = 2.0  # squared levels by which a frame differs from the last when nothing has changed
 _LEAST_MOVE = 0.15  # pixels; less is noise in the flow, and following it would only blur
-_ROUGHNESS_SHARE = 1.0  # of the ground's variance, that a fill is off by for each pixel from the hole's rim
-_MISMATCH_SHARE = 1.0  # of the squared difference round a hole, that carrying pixels into it adds to their doubt
+_MISMATCH_SHARE = 0.5  # of the squared difference round a hole, that carrying pixels into it adds to their doubt
+_CAREFUL_SHARE = 0.5  # of a smooth fill's doubt, that a photo's fill has
 _DEEPEST = 8  # pixels from the rim, past which a fill gets no worse
 
 
@@ -47,8 +48,8 @@ class Holed:
         self.doubt = np.zeros(self.planes.size[::-1], np.float32)  # 0 where it was seen; untouched rows take no memory
         self._moves: dict[Window, np.ndarray] = {}  # towards the next frame, for each context
 
-    def fill(self, context: Window, holes: np.ndarray) -> None:
-        """Open the holes that a mask of a window has, and fill them from this frame alone."""
+    def fill(self, context: Window, holes: np.ndarray, *, carefully: bool) -> None:
+        """Open the holes that a mask of a window has, and fill them from this frame: smoothly, or as in a photo."""
         x, y, width, height = cv2.boundingRect(holes.view(np.uint8))
         if not width:
             return
@@ -60,7 +61,12 @@ class Holed:
         roughness = smooth_fill(np.square(luma - cv2.blur(luma, (3, 3))), is_clear.view(np.uint8))
         roughness = cv2.resize(roughness, sides(window))
         depth = cv2.distanceTransform(hole.view(np.uint8), cv2.DIST_L2, 3).clip(0, _DEEPEST)
-        np.copyto(cut_out(self.doubt, window), depth * (_ROUGHNESS_SHARE * roughness + _NOISE), where=hole)
+        doubt = depth * (roughness + _NOISE)  # the error grows with each pixel from the rim
+        if carefully:
+            rgb = cv2.cvtColor(cv2.convertScaleAbs(self.planes.read(context)[..., [0, 2, 1]]), cv2.COLOR_YCrCb2RGB)
+            painted = cv2.cvtColor(inpaint(rgb, holes), cv2.COLOR_RGB2YCrCb)[..., [0, 2, 1]]
+            self.planes.write(context, painted.astype(np.float32), holes)
+        np.copyto(cut_out(self.doubt, window), _CAREFUL_SHARE * doubt if carefully else doubt, where=hole)
         self.openings.append(Opening(context, window, is_clear))
 
     def learn_from_next(self, other: "Holed", flow: cv2.DISOpticalFlow) -> None:

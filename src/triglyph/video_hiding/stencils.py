@@ -2,14 +2,15 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import cv2
 import numpy as np
 
 from triglyph.geometry.bands import Band
 from triglyph.hiding.canvas import grown
-from triglyph.hiding.footprint import footprint
+from triglyph.hiding.footprint import footprint_of_spans
+from triglyph.hiding.spans import Span
 from triglyph.result import Result
 from triglyph.video import Cue
 from triglyph.video.frames import Frame
@@ -23,7 +24,7 @@ _SURROUNDINGS = 2.0, 1.2  # line heights beside a cue, and above and below it, t
 _LEAST_SURROUNDINGS = 32  # pixels, in which the ground's motion is measured
 _LEAST_OPACITY = 0.04  # at which a fading subtitle is erased; a ground's own edges pass for less
 _LEAST_LIKENESS = 0.7  # the correlation with its usual looks, under which a subtitle has changed its shape or colour
-_RINGING = 2.0  # pixels round the letters that compression has spoilt; so are gaps of twice that between them
+_RINGING, _GAP = 1.0, 4.0  # pixels round the letters, and between them, that compression has spoilt
 
 Detect = Callable[[np.ndarray], Result]
 
@@ -55,12 +56,10 @@ class Stencil:
         return bool(there @ self._strokes < _LEAST_LIKENESS * np.linalg.norm(there) * np.linalg.norm(self._strokes))
 
 
-def touched(picture: np.ndarray, cue: Cue, window: Window, detect: Detect) -> tuple[np.ndarray, np.ndarray]:
-    """The pixels of a window's picture that a cue's lines have touched, and those of them that are ink."""
-    found = detect(picture)
-    lines = tuple(replace(line, polygon=line.polygon - np.array(window[:2], np.float32)) for line in cue.lines)
-    mask = footprint(picture, replace(found, lines=lines))
-    return ~grown(~grown(mask, 2 * _RINGING), _RINGING), mask & found.mask
+def touched(picture: np.ndarray, cue: Cue, window: Window) -> np.ndarray:
+    """The pixels of a window's picture that a cue's lines have touched."""
+    mask = footprint_of_spans(picture, (Span(Band(line.polygon - np.array(window[:2]))) for line in cue.lines))
+    return ~grown(~grown(mask, _GAP / 2 + _RINGING), _GAP / 2)
 
 
 @dataclass(eq=False)
@@ -78,10 +77,10 @@ class _Draft:
 
     def finished(self, detect: Detect) -> Stencil:
         picture = np.sort(self.samples, axis=0)[len(self.samples) // 2]
-        hole, is_ink = touched(picture, self.cue, self.window, detect)
+        hole = touched(picture, self.cue, self.window)
         lumas = np.array([cv2.cvtColor(sample, cv2.COLOR_RGB2GRAY) for sample in self.samples])
         boxes = [tuple(np.subtract(line.box, self.window[:2] * 2).tolist()) for line in self.cue.lines]
-        if plate := find_plate(lumas, grown(is_ink, 1), boxes):
+        if plate := find_plate(lumas, grown(hole & detect(picture).mask, 1), boxes):
             plate = plate._replace(is_opaque=plate.is_opaque | hole)
         return Stencil(self.cue, self.first_frame, self.window, picture, hole, plate)
 
