@@ -196,6 +196,16 @@ def test_a_logo_and_a_shop_sign_are_no_subtitles(tmp_path, speed):
     assert others >= {"CHANNEL", "FRESH BREAD"}
 
 
+def test_a_sign_beside_a_black_bar_is_not_switched_by_a_cut(tmp_path):
+    def letterboxed(number):
+        picture = street(-130, 135) if 10 <= number < 30 else panning(0)(0).copy()
+        picture[315:] = 0
+        return picture
+
+    cues = cues_of(render(tmp_path / "clip.mp4", [], 40, letterboxed), everything=True)
+    assert [cue.is_subtitle for cue in cues] == [False]
+
+
 def test_a_subtitle_may_come_and_go_with_cuts(tmp_path):
     clip = render(tmp_path / "clip.mp4", [Caption("Nobody moves", 10, 30)], 40, panning(0, cuts=(10, 30)))
     assert spans(cues_of(clip)) == [(10, 30)]

@@ -85,7 +85,7 @@ class Search:
         self, changes: Sequence[Window], known: Sequence[View], frame: Frame, earlier: Frame
     ) -> Iterator[tuple[View, Probes]]:
         """The lines at the changes that were there in the earlier frame too. `known` lines are not cut in two."""
-        padded = [(view.box, widened(view.box, 2 * view.height, view.height / 2, frame.size)) for view in known]
+        padded = [(it.box, widened(it.box, it.height + it.length / 3, it.height / 2, frame.size)) for it in known]
         windows = joined([union(it, *(wide for box, wide in padded if overlap(box, it))) for it in changes])
         if sum(map(area, windows)) > _LARGE_WINDOWS * area(union(*windows)):
             windows = [union(*windows)]

@@ -18,6 +18,8 @@ from triglyph.video.tracks import HEIGHT_RATIO, LONGEST_SUBTITLE, Edge, Track
 from triglyph.video.windows import SAME_PLACE, overlap
 
 _MEMORY_SECONDS, _MEMORY_PIXELS, _LEAST_MEMORY = 1.0, 200e6, 4  # how many frames are kept
+_LOPSIDED = 4  # times as much ink lost as gained, or the reverse
+_PARTLY = Edge.PART, Edge.MOVE  # how a line seems to end when words are added, at its end or before it
 _NARROWEST = 0.25  # heights that a character adds to a line
 _MOST_PICTURE = 1.5  # characters' worth of probes that may come and go with bits of the picture, mistaken for ink
 
@@ -163,11 +165,11 @@ class Tracker:
         """A line that gains or loses words has not moved, and if that was at once it is still being typed out."""
         old = line.track
         growth = (track.view.length - old.view.length) / track.view.height
-        if abs(growth) > _NARROWEST and (old.closing in (Edge.MOVE, Edge.PART) or track.opening is Edge.MOVE):
-            old.closing = track.opening = Edge.GRADUAL
-            if growth > 0 and old.end - line.since < self._shortest:
-                track.start, track.opening = old.start, old.opening
-                self._followed.remove(line)
+        if growth > _NARROWEST and old.closing in _PARTLY and old.end - line.since < self._shortest:
+            track.start, track.opening = old.start, old.opening
+            self._followed.remove(line)
+        elif abs(growth) > _NARROWEST:
+            old.closing, track.opening = (Edge.GRADUAL if it in _PARTLY else it for it in (old.closing, track.opening))
 
     def _change(self, line: _Followed, view: View, probes: Probes) -> int | None:
         """The place of the recent frame in which other text took a line's place, or None if it is the same text.
@@ -178,9 +180,13 @@ class Tracker:
         matches = old.match(self._recent[-1]), probes.match(line.seen_in)
         if not any(match.is_flawed for match in matches):
             return None
+        less, more = sorted(match.lost for match in matches)
+        is_as_long = abs(view.length - line.track.latest.length) < line.track.latest.height / 2
+        if is_as_long and more > max(_MOST_PICTURE / probes.squares, _LOPSIDED * less) and not matches[0].is_gone:
+            return None  # other words would both take ink away and add some; a change of colour does one of these
         frames = [frame for frame in self._recent if frame.number >= line.seen_in.number]
         steps = np.diff([old.match(it).lost * old.squares - probes.match(it).lost * probes.squares for it in frames])
-        is_same = matches[0].lost + matches[1].lost < 1 and view.reads_like(line.track.latest)
+        is_same = less + more < 1 and view.reads_like(line.track.latest)
         if is_same or (is_same is None and steps.max() < min(_MOST_PICTURE, probes.squares / 2)):
             return None
         return len(self._recent) - len(steps) + int(steps.argmax())

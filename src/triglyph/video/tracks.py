@@ -14,12 +14,13 @@ import numpy as np
 from triglyph.video.frames import Frame
 from triglyph.video.probes import Probes
 from triglyph.video.search import View
-from triglyph.video.windows import area, centre, cut_out, widened
+from triglyph.video.windows import Window, area, centre, cut_out, widened
 
 LONGEST_SUBTITLE = 30.0  # seconds
 HEIGHT_RATIO = 1.6  # lines of one font differ less, by their ascenders and descenders
 _FEW = 2  # characters, and heights
 _CHANGED, _CHANGED_SHARE = 14, 0.1  # grey levels, and the share of its pixels, by which a picture has changed
+_CUT_SHARE = 0.4  # of a whole frame: a black bar or a dark wall beside a line stays even through a cut
 _ASTRAY_SHIFTED, _ASTRAY_SCALED = 0.12, 0.25  # shares of the probes that may miss; scaling thins the strokes
 # A step in either moves a word by about a pixel. The anchors are in heights from the line's middle.
 _POPPING_SCALES, _POPPING_ANCHORS = np.geomspace(0.4, 1.4, 100), np.linspace((0, -0.25), (0, 0.75), 13)
@@ -34,6 +35,11 @@ class Edge(Enum):
     PART = auto()  # some of it was there before, or stayed
     CUT = auto()  # with the picture, or in some way that proves nothing
     LIMIT = auto()  # with the video
+
+
+def _changed_share(one: Frame, other: Frame, window: Window, step: int) -> float:
+    before, after = (cut_out(frame.luma, window)[::step, ::step].astype(np.int16) for frame in (one, other))
+    return np.count_nonzero(np.abs(before - after) > _CHANGED) / before.size
 
 
 @dataclass(eq=False)
@@ -76,11 +82,7 @@ class Track:
         across = (box[0], far[1], box[2], near[1]), (box[0], near[3], box[2], far[3])
         along = (far[0], box[1], near[0], box[3]), (near[2], box[1], far[2], box[3])
         strips = [*filter(area, across)] or [*filter(area, along)]
-        for strip in strips:
-            before, after = (cut_out(frame.luma, strip)[::3, ::3].astype(np.int16) for frame in (one, other))
-            if np.count_nonzero(np.abs(before - after) > _CHANGED) < _CHANGED_SHARE * before.size:
-                return False
-        return bool(strips)
+        return bool(strips) and all(_changed_share(one, other, strip, 3) > _CHANGED_SHARE for strip in strips)
 
     def is_popping(self, frame: Frame) -> bool:
         """Whether a frame shows the line at another size, about its middle or its foot."""
@@ -97,6 +99,8 @@ class Track:
         if self.probes.fit(outer, shifts, _ASTRAY_SHIFTED):
             return Edge.MOVE
         inner = next((frame for frame in inward if self.probes.match(frame).is_steady), None)
-        if inner is not None and not self.has_picture_changed(inner, outer):
+        if inner is None or _changed_share(inward[0], outer, (0, 0, *outer.size), 16) > _CUT_SHARE:
+            return Edge.CUT
+        if not self.has_picture_changed(inner, outer):
             return Edge.SWITCH
-        return Edge.CUT if inner in (None, *inward[:1]) else Edge.GRADUAL
+        return Edge.CUT if inner is inward[0] else Edge.GRADUAL
