@@ -19,7 +19,7 @@ import cv2
 from benchmarks.report import parser_for, print_table
 from triglyph import Detector, Recognizer, find_cues
 
-REPEATS = 3
+REPEATS = 2
 
 
 def decode(path: Path) -> Iterator[object]:
@@ -76,7 +76,7 @@ def main() -> None:
     if arguments.watch:
         watch_memory(arguments.watch)
         return
-    os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})  # so that FFmpeg has one thread on both sides
+    os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})  # so that FFmpeg has one thread on both sides
     cv2.setNumThreads(1)
     videos, detector = arguments.data / "videos", Detector()
     recognizers = [None, Recognizer(second_opinion=False), Recognizer()]

@@ -38,7 +38,7 @@ class Watcher:
         cut_out(self._usual_weights, self._in_squares(region))[:] = _FAINT_WEIGHT
         cut_out(self._usual_weights, self._in_squares(usual_place(region, frame.size)))[:] = 1
         self._weights = self._usual_weights
-        self._forgotten: list[Window] = []
+        self.expected: list[Window] = []  # where the next call but one is to take all strokes to be new
 
     def _draw(self, frame: Frame) -> np.ndarray:
         columns, rows = (_SQUARE * count for count in self._squares)
@@ -48,10 +48,6 @@ class Watcher:
         left, top, right, bottom = (window / self._scale).tolist()
         return unit * int(left), unit * int(top), unit * math.ceil(right), unit * math.ceil(bottom)
 
-    def forget(self, window: Window) -> None:
-        """Expect text here, and take all its strokes to be new."""
-        self._forgotten.append(window)
-
     def changes(self, frame: Frame) -> list[Window]:
         """Windows round the new strokes that have held still since the last call. Each is reported once."""
         before, self._sketch = self._sketch, (sketch := self._draw(frame))
@@ -59,8 +55,8 @@ class Watcher:
         fresh = np.zeros(self._weights.shape)
         _count_fresh(sketch, self._is_new, self._is_new.view(np.uint64), self._is_still, self._weights, fresh)
         self._weights = self._usual_weights.copy()
-        while self._forgotten:  # only now: the glance before may have shown other text
-            pixels = self._in_squares(window := self._forgotten.pop(), _SQUARE)
+        while self.expected:  # only now: the glance before may have shown other text
+            pixels = self._in_squares(window := self.expected.pop(), _SQUARE)
             cut_out(self._shown, pixels)[:] = cut_out(sketch, pixels) ^ 128
             cut_out(self._weights, self._in_squares(window))[:] = 1
         if fresh.sum() < _LEAST_IN_CROWD:
@@ -68,8 +64,8 @@ class Watcher:
         is_busy = fresh > 0
         count, labels, stats, _ = cv2.connectedComponentsWithStats(cv2.dilate(is_busy.view(np.uint8), _CONTEXT))
         crowds = stats[np.bincount(labels[is_busy], fresh[is_busy], count) >= _LEAST_IN_CROWD, :4]
-        crowds[:, 2:] += crowds[:, :2]
-        return list(map(tuple, np.rint(self._scale * crowds).astype(int).tolist()))
+        corners = np.hstack([crowds[:, :2], crowds[:, :2] + crowds[:, 2:]])
+        return list(map(tuple, np.rint(self._scale * corners).astype(int).tolist()))
 
 
 @kernel
@@ -86,7 +82,7 @@ def _compare(now: np.ndarray, before: np.ndarray, shown: np.ndarray, is_new: np.
 @inner
 def _contrast(sketch: np.ndarray, x: int, y: int) -> int:
     """By how much a pixel is lighter, or darker, than the ground on both its sides, across or down."""
-    level, most = np.int64(sketch[y, x]), 0
+    level, most = np.int64(sketch[y, x]), np.int64(0)
     for across in range(2):
         low = other_low = high = other_high = level
         for step in range(1, _STROKE_REACH + 1):
@@ -100,7 +96,7 @@ def _contrast(sketch: np.ndarray, x: int, y: int) -> int:
                 max(other_high, other),
             )
         most = max(most, level - max(low, other_low), min(high, other_high) - level)
-    return most
+    return int(most)
 
 
 @kernel

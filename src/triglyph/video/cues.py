@@ -66,9 +66,8 @@ class Assembler:
 
     def add(self, finished: Sequence[Track], unfinished: Sequence[Track], horizon: float) -> Iterator[Cue]:
         """No track that is still to be found starts before `horizon`."""
-        for track in finished:
-            if track.length > self._blink:
-                (self._subtitles if self._judge.proves(track) else self._doubtful).append(track)
+        for track in filter(lambda track: track.length > self._blink, finished):
+            (self._subtitles if self._judge.proves(track) else self._doubtful).append(track)
         others = self._settle_doubts(horizon)
         if self._everything:
             for block in self._blocks(others, together=True):
@@ -95,8 +94,7 @@ class Assembler:
 
     def _settle_doubts(self, horizon: float) -> list[Track]:
         """Returns the tracks that turn out to be no subtitles."""
-        waiting: list[Track] = []
-        others: list[Track] = []
+        waiting, others = list[Track](), list[Track]()
         for track in self._doubtful:
             is_last_chance = track.end + _WAIT_FOR_LIKENESS < horizon or not self._judge.could_be(track)
             is_further_row = any(self._adjoin(track, other, together=True) for other in self._subtitles)

@@ -53,7 +53,7 @@ class View:
         """Whether two frames have the same text in the place of the longer line. None if the reader cannot tell."""
         place = max(self, other, key=lambda view: view.length).line
         one, two = (view._reading_at(place).letters for view in (self, other))
-        steps = SequenceMatcher(None, *([it.character for it in side] for side in (one, two))).get_opcodes()
+        steps = SequenceMatcher(None, [it.character for it in one], [it.character for it in two]).get_opcodes()
         changes = [(*one[a:b], *two[c:d]) for kind, a, b, c, d in steps if kind != "equal"]
         if one and two and any(all(letter.confidence > _SURE for letter in change) for change in changes):
             return False

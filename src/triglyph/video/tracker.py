@@ -17,7 +17,7 @@ from triglyph.video.search import Search, View
 from triglyph.video.tracks import HEIGHT_RATIO, LONGEST_SUBTITLE, Edge, Track
 from triglyph.video.windows import SAME_PLACE, overlap
 
-_MEMORY_SECONDS, _MEMORY_PIXELS, _LEAST_MEMORY = 1.0, 200e6, 4  # how many frames are kept
+_MEMORY_SECONDS, _MEMORY_PIXELS, _LEAST_MEMORY = 1.0, 200_000_000, 4  # how many frames are kept
 _LOPSIDED = 4  # times as much ink lost as gained, or the reverse
 _PARTLY = Edge.PART, Edge.MOVE  # how a line seems to end when words are added, at its end or before it
 _NARROWEST = 0.25  # heights that a character adds to a line
@@ -46,9 +46,9 @@ class Tracker:
         self._followed: list[_Followed] = []
         self._search, self._shortest, self._pause, self._views = search, shortest, shortest / 2, views
         self._watcher = Watcher(first, search.region)
-        self._recent: deque[Frame] = deque()
+        self._recent: deque[Frame] = deque(maxlen=max(_MEMORY_PIXELS // math.prod(first.size), _LEAST_MEMORY))
         self._first_number, self._last_glance = first.number, first
-        self._glances = self._glances_before(first.start) + 1
+        self._glances = round(first.start / self._pause) + 1
         self.add(first)
 
     @property
@@ -60,24 +60,18 @@ class Tracker:
         """Nothing before this time can change any more."""
         return self._recent[0].start - self._pause
 
-    def _glances_before(self, time: float) -> int:
-        return math.ceil(time / self._pause - 1e-6)
-
     def add(self, frame: Frame) -> None:
-        recent = self._recent
+        recent, earliest = self._recent, frame.start - max(_MEMORY_SECONDS, 3 * self._shortest)
         recent.append(frame)
-        while len(recent) > _LEAST_MEMORY and (
-            recent[_LEAST_MEMORY].start < frame.start - max(_MEMORY_SECONDS, 3 * self._shortest)
-            or len(recent) * math.prod(frame.size) > _MEMORY_PIXELS
-        ):
+        while len(recent) > _LEAST_MEMORY and recent[_LEAST_MEMORY].start < earliest:
             recent.popleft()
         for line in self._followed:
             if line.track.end == math.inf:
                 self._follow(line, frame)
-        # A frame of a variable rate may last through two glances by itself.
-        for _ in range(min(self._glances_before(frame.end) - self._glances, 2)):
+        due = math.ceil(round(frame.end / self._pause, 6))
+        for _ in range(min(due - self._glances, 2)):  # a frame of a variable rate may last through two by itself
             self._glance(frame)
-            self._glances = self._glances_before(frame.end)
+            self._glances = due
 
     def take_finished(self) -> list[Track]:
         finished = [track for track in self.tracks if track.end < self.horizon]
@@ -95,7 +89,7 @@ class Tracker:
         if match.is_gone:
             self._close(line.track, len(self._recent) - 1)
         if match.is_gone or (match.is_flawed and not line.is_flawed):
-            self._watcher.forget(line.track.latest.box)
+            self._watcher.expected.append(line.track.latest.box)
         line.is_flawed = match.is_flawed
 
     def _close(self, track: Track, place: int) -> None:
@@ -112,7 +106,7 @@ class Tracker:
                 track.outlasted_picture = track.probes.match(frame).is_steady
             if frame.start >= line.next_look:
                 line.next_look = math.inf
-                self._watcher.forget(track.latest.box)
+                self._watcher.expected.append(track.latest.box)
         if changes := self._watcher.changes(frame):
             known = [track.latest for track in self.tracks if track.end > frame.start - self._shortest]
             for view, probes in self._search(changes, known, frame, earlier):
@@ -193,12 +187,12 @@ class Tracker:
 
     def _merge(self, lines: list[_Followed], view: View, probes: Probes, earlier: Frame) -> None:
         """Take a new sighting of a line that is followed already, whole or in pieces."""
-        line, frame = min(lines, key=lambda line: line.track.start), self._recent[-1]
-        track = line.track
+        line = min(lines, key=lambda line: line.track.start)
+        track, frame = line.track, self._recent[-1]
         known = max((other.track.latest for other in lines), key=lambda other: other.length)
-        is_piece = view.length < known.length - 2 * view.height
-        if is_piece or (view.height > HEIGHT_RATIO * known.height and view.line.score < known.line.score):
-            return  # or it has taken in the picture round the line
+        has_picture_in_it = view.height > HEIGHT_RATIO * known.height and view.line.score < known.line.score
+        if has_picture_in_it or view.length < known.length - 2 * view.height:  # or is only a piece
+            return
         self._followed = [other for other in self._followed if other is line or other not in lines]
         track.end, track.closing = math.inf, Edge.LIMIT
         is_growing = view.length > track.view.length + view.height / 2  # so the next window may show more again
