@@ -32,6 +32,7 @@ CLIPS = {
         "Meet me at gate 6", "Meet me at gate 8", "Meet me at gate 3", "Meet me at gate 5"
     ),
     "words come and go": in_turn("Wait here", "Oh, Wait here now", "Wait here", "Wait here?"),
+    "each is nearly the last, shifted": in_turn("We all won today.", "He all won today.", "He all won today?"),
     "one character long": in_turn("Pick a letter", "K", "B", "4", height=0.09),
     "one of two rows stays": in_turn("I never said that\nYou only think so", "I never said that\nYou only dream so"),
     "top left, yellow": in_turn("Northern coast", "Three days later", place=(0.25, 0.12), colour="yellow"),

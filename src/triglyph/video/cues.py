@@ -13,7 +13,7 @@ from triglyph.reading import Recognizer
 from triglyph.result import Line
 from triglyph.video.search import View
 from triglyph.video.subtitles import Judge
-from triglyph.video.tracks import LONGEST_SUBTITLE, Track
+from triglyph.video.tracks import LONGEST_SUBTITLE, Edge, Track
 from triglyph.video.windows import SAME_PLACE, Window, overlap, sides, union, widened
 
 UNREAD = "[unread]"
@@ -96,7 +96,8 @@ class Assembler:
         """Returns the tracks that turn out to be no subtitles."""
         waiting, others = list[Track](), list[Track]()
         for track in self._doubtful:
-            is_last_chance = track.end + _WAIT_FOR_LIKENESS < horizon or not self._judge.could_be(track)
+            is_unlikely = track.opening is track.closing is Edge.MOVE or not self._judge.could_be(track)
+            is_last_chance = is_unlikely or track.end + _WAIT_FOR_LIKENESS < horizon
             is_further_row = any(self._adjoin(track, other, together=True) for other in self._subtitles)
             is_further_row = is_further_row and (track.is_long or track.is_legible)
             if is_further_row or (is_last_chance and self._judge.resembles(track)):

@@ -54,10 +54,12 @@ class View:
         place = max(self, other, key=lambda view: view.length).line
         one, two = (view._reading_at(place).letters for view in (self, other))
         steps = SequenceMatcher(None, [it.character for it in one], [it.character for it in two]).get_opcodes()
-        changes = [(*one[a:b], *two[c:d]) for kind, a, b, c, d in steps if kind != "equal"]
-        if one and two and any(all(letter.confidence > _SURE for letter in change) for change in changes):
-            return False
-        return True if one and not changes else None
+        for kind, a, b, c, d in steps:
+            # A letter that truly came or went within the line would have moved the rest, which the pixels show.
+            is_change = kind == "replace" or (kind != "equal" and a in (0, len(one) - (b - a)))
+            if one and two and is_change and all(it.confidence > _SURE for it in (*one[a:b], *two[c:d])):
+                return False
+        return True if [kind for kind, *_ in steps] == ["equal"] else None
 
 
 def _shifted(line: Line, x: int, y: int) -> Line:

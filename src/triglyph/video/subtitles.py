@@ -46,12 +46,12 @@ class Judge:
         return _Style(track.view.box, track.view.height, track.probes.light, is_centred)
 
     def could_be(self, track: Track) -> bool:
-        """Whether it is level or upright, stays in its place, and is neither too tall nor too lasting."""
+        """Whether it is level or upright, and neither too tall nor too lasting."""
         polygon, height = track.view.line.polygon, track.view.height
         run = np.abs(polygon[len(polygon) // 2 - 1] - polygon[0])
         is_straight = run.min() < _MOST_SLANT * run.max() + height / 4
         is_modest = height < _TALLEST * max(self._size) and track.length < LONGEST_SUBTITLE
-        return bool(is_straight and is_modest and {track.opening, track.closing} != {Edge.MOVE})
+        return bool(is_straight and is_modest)
 
     def proves(self, track: Track) -> bool:
         """Whether a finished track is a subtitle by its own conduct. If so, its style is noted.
