@@ -29,6 +29,16 @@ def _lay(picture: np.ndarray, cover: np.ndarray, paint: np.ndarray) -> np.ndarra
     return cv2.blendLinear(paint, picture, cover, 1 - cover)
 
 
+def _speed_lines(
+    rng: np.random.Generator, picture: np.ndarray, tips: np.ndarray, centre: np.ndarray, ink: np.ndarray
+) -> None:
+    """Wedges that taper towards the text."""
+    for tip in tips[rng.random(len(tips)) < rng.uniform(0.2, 0.9)]:
+        heading = np.arctan2(*(tip - centre)[::-1]) + rng.normal(0, 0.2) + np.array([-1, 1]) * rng.uniform(0.02, 0.2)
+        wedge = np.vstack([tip, tip + rng.uniform(15, 70) * np.column_stack([np.cos(heading), np.sin(heading)])])
+        cv2.fillPoly(picture, [np.rint(8 * wedge).astype(np.int32)], ink.tolist(), cv2.LINE_AA, 3)
+
+
 def _frame(rng: np.random.Generator, ground: np.ndarray, block: Block, em: float, *, is_comic: bool) -> np.ndarray:
     """Draw a bubble, a button or a cell close round the text."""
     turn = np.linspace(0, 2 * np.pi, pick(rng, [9, 40, 60, 60]), endpoint=False) + rng.random()
@@ -36,6 +46,8 @@ def _frame(rng: np.random.Generator, ground: np.ndarray, block: Block, em: float
     if is_comic or rng.random() < 0.3:
         spikes = 1 + pick(rng, [0, 0, rng.uniform(0.1, 0.5)]) * (np.arange(len(ring)) % 2)
         ring = np.sign(ring) * np.abs(ring) ** rng.uniform(0.15, 0.6) * spikes[:, None] * 1.05
+        if rng.random() < 0.4:  # a cloud, whose cusps point at the text
+            ring *= 1 + rng.uniform(0.1, 0.5) * np.abs(np.sin(turn * rng.integers(2, 11) / 2))[:, None]
     else:
         ring = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]])
     linear, centre = block.to_picture[:, :2], block.to_picture[:, 2]
@@ -46,6 +58,12 @@ def _frame(rng: np.random.Generator, ground: np.ndarray, block: Block, em: float
     if is_comic or rng.random() < 0.5:
         ink = 255 - paper if is_comic else random_colour(rng)
         cv2.polylines(framed, outline, True, ink.tolist(), pick(rng, [1, 1, 2, 2, 3, 5]), cv2.LINE_AA, 3)
+        if is_comic and rng.random() < 0.4:
+            _speed_lines(rng, framed, outline[0] / 8, centre, ink)
+    elif rng.random() < 0.3:  # a dithered or woven panel
+        tile = rng.normal(0, rng.uniform(4, 22), (*rng.integers(1, 5, 2), 1))
+        weave = np.pad(tile, ((0, len(ground) - len(tile)), (0, ground.shape[1] - tile.shape[1]), (0, 0)), 'wrap')
+        framed = (framed + weave).clip(0, 255).astype(np.uint8)
     opacity = 1 if is_comic else pick(rng, [1, 1, rng.uniform(0.4, 0.9)])
     return cv2.addWeighted(framed, opacity, ground, 1 - opacity, 0)
 
@@ -82,7 +100,7 @@ def _coats(
     weight = pick(rng, [0, 0, 0, rng.uniform(0.005, 0.02 if is_comic else 0.055)])
     body = letters = widened(weight)
     behind = np.array(cv2.mean(ground, (letters > 0.2).view(np.uint8))[:3])
-    colour, coats = _apart(rng, behind, pick(rng, [40, 60, 80, 90])), []
+    colour, coats = _apart(rng, behind, pick(rng, [25, 40, 60, 90] if is_framed else [40, 60, 80, 90])), []
     if is_comic:
         colour = np.full(3, rng.uniform(0, 50) if behind[0] > 90 else 255)
     if rng.random() < (0.12 * (not is_comic) if is_framed else 0.8 if is_comic else 0.42):
@@ -95,7 +113,7 @@ def _coats(
         if not is_comic and rng.random() < 0.08:
             body = widened(reach + rng.uniform(0.03, 0.08))
             coats.insert(0, (body, _apart(rng, coats[0][1], 60)))
-    if rng.random() < (0.03 if is_comic else 0.15 if is_framed else 0.36):
+    if rng.random() < (0.03 if is_comic else 0.15 if is_framed else 0.45):
         coats.insert(0, _soft_coat(rng, body, em))
         if len(coats) == 1 and rng.random() < 0.3 and coats[0][1] @ LUMA < 100:
             colour = _WHITE

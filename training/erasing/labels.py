@@ -26,9 +26,9 @@ def labels(image: np.ndarray, clean: np.ndarray, body: np.ndarray, zoom: float =
     roughness = cv2.blur(_difference(clean, cv2.blur(clean, (5, 5))), (3, 3))
     distance = cv2.distanceTransform((body < 0.3).view(np.uint8), cv2.DIST_L2, cv2.DIST_MASK_5)
     touched = (body > 0.1) | (distance <= (_FREE_MARGIN - _MARGIN_LOST * roughness) / zoom)
-    touched |= cv2.medianBlur((change > _VISIBLE + 1.2 * cv2.blur(roughness, (5, 5))).view(np.uint8), 3).view(bool)
+    touched |= cv2.medianBlur((change > _VISIBLE + 0.7 * cv2.blur(roughness, (5, 5))).view(np.uint8), 3).view(bool)
     strongest = np.maximum(cv2.dilate(body, None), 0.25)  # a hairline counts in full
     share = np.maximum(cv2.erode(touched.view(np.uint8), RIM), np.minimum(1.15 * body / strongest, 1))
-    missed, spoilt = 0.6 + np.minimum(change, 100) / 35, 0.6 + np.minimum(roughness, 25) / 12
+    missed, spoilt = 0.6 + np.minimum(change, 60) / 21, 0.6 + np.minimum(roughness, 25) / 12
     weight = share * missed + (1 - share) * spoilt
     return cv2.merge([cv2.convertScaleAbs(share, alpha=255), cv2.convertScaleAbs(weight, alpha=WEIGHT_UNIT)])

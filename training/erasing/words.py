@@ -18,7 +18,7 @@ from triglyph.hiding.laplace import smooth_fill
 
 SETS = {"strokes": 16, "web": 10, "scene": 8, "curved": 3, "bilingual": 2, "forms": 4}  # words tried in each image
 _SOFT_EDGE = 3.5  # px beyond the ink that a lens may have spread it
-_FAINT = 27  # the weight of a change of 8 levels; under that, the ground's own grain may be the cause
+_FAINT = 32  # the weight of a change of 8 levels; under that, the ground's own grain may be the cause
 _LARGEST_ZOOM = 3
 
 

@@ -28,8 +28,9 @@ NEAR = (0.5, 0.1)  # a mark that comes so close belongs to it, as a full stop or
 REACH = (2.0, 0.9)  # and is followed this far: through a glow, a trailing dash or the readings beside Japanese
 # Logits, chosen on captions over the training photos.
 _DOUBT_NEAR, _DOUBT_BEYOND = 0.7, 2.0  # taken off the network's, which does not know where the line is
+_STROKE_WEIGHT = 1.5  # added on the detector's strokes, which may be wrong
 _SURE = 1.5  # the text's colours are learned from such pixels, and a mark must have one
-_COLOUR_WEIGHT, _LEAST_EVIDENCE = 1.1, -2.0  # the floor lets a sure shape outvote its colour
+_COLOUR_WEIGHT, _LEAST_EVIDENCE = 1.5, -0.7  # the floor lets a sure shape outvote its colour
 _RARE = 0.002  # a share of pixels that says nothing about a colour
 _ROUNDS = 2  # of learning the colours
 _SQUARE, _LONGEST = 16, 64  # the network's sides are multiples of a square; it takes this many at once, to bound memory
@@ -69,10 +70,11 @@ def _colour_evidence(bins: np.ndarray, is_text: np.ndarray, is_ground: np.ndarra
     return np.log(text / ground).clip(_LEAST_EVIDENCE).astype(np.float32).take(bins)
 
 
-def _touched(pixels: np.ndarray, side: int, is_near: np.ndarray, is_reached: np.ndarray) -> np.ndarray:
+def _touched(pixels: np.ndarray, strokes: np.ndarray, side: int, is_near: np.ndarray, is_reached: np.ndarray) -> np.ndarray:
     """The network knows shapes, but sees neither the whole line nor, in large text, each pixel. Colours tell those."""
     bins = _colour_bins(pixels)
     logits = shapes = _logits(pixels, side) - np.where(is_near, np.float32(_DOUBT_NEAR), np.float32(_DOUBT_BEYOND))
+    shapes += np.float32(_STROKE_WEIGHT) * (strokes & is_near)
     for _ in range(_ROUNDS):
         evidence = _colour_evidence(bins, is_near & (logits > _SURE), is_reached & (logits < 0))
         logits = shapes + _COLOUR_WEIGHT * evidence
@@ -96,7 +98,7 @@ class _Zones:
         return polygon_mask((self.polygons[index] - low for index in met), tuple(high - low)[::-1])
 
 
-def footprint_of_spans(image: np.ndarray, spans: Iterable[Span]) -> np.ndarray:
+def footprint_of_spans(image: np.ndarray, strokes: np.ndarray, spans: Iterable[Span]) -> np.ndarray:
     """As `footprint`, for lines or parts of them."""
     mask, by_side = np.zeros(image.shape[:2], bool), defaultdict(list)
     for span in spans:
@@ -105,10 +107,10 @@ def footprint_of_spans(image: np.ndarray, spans: Iterable[Span]) -> np.ndarray:
         near, reach = _Zones(alike, NEAR), _Zones(alike, REACH)
         squares = polygon_mask((it / side for it in reach.polygons), [-(-size // side) for size in mask.shape])
         for window, own in windows_of_squares(squares, side, mask.shape, 1, _LONGEST):
-            mask[window] |= own & _touched(image[window], side, near.within(window), reach.within(window))
+            mask[window] |= own & _touched(image[window], strokes[window], side, near.within(window), reach.within(window))
     return mask
 
 
 def footprint(image: np.ndarray, result: Result) -> np.ndarray:
     """(height, width) bool, true on the pixels of an RGB image that the result's lines have touched."""
-    return footprint_of_spans(image, (Span(Band(line.polygon)) for line in result.lines))
+    return footprint_of_spans(image, result.mask, (Span(Band(line.polygon)) for line in result.lines))
