@@ -18,6 +18,11 @@ def shadowed():
     return written(*ROWS, ground=np.where(shadow, RAMP // 4, RAMP), fill="white")
 
 
+def glowing():
+    glow = cv2.GaussianBlur(ink(*ROWS).astype(np.float32), (0, 0), 2.5)[..., None]
+    return written(*ROWS, ground=(RAMP + glow * (255 - RAMP)).astype(np.uint8))
+
+
 @pytest.mark.parametrize(
     "image",
     [
@@ -28,8 +33,9 @@ def shadowed():
         written("HEAVY 42", ground=RAMP, size=90, fill="white", stroke_width=3),
         written("Heavy 42", ground=RAMP, size=70, fill="white", stroke_width=9, stroke_fill="black"),
         shadowed(),
+        glowing(),
     ],
-    ids=["plain", "small", "large", "outlined", "fat", "heavily outlined", "shadowed"],
+    ids=["plain", "small", "large", "outlined", "fat", "heavily outlined", "shadowed", "glowing"],
 )
 def test_no_ghost_stays(image):
     before, erased, mask = image.copy(), triglyph.erase(image), triglyph.erase_mask(image)

@@ -62,7 +62,7 @@ def _frame(rng: np.random.Generator, ground: np.ndarray, block: Block, em: float
             _speed_lines(rng, framed, outline[0] / 8, centre, ink)
     elif rng.random() < 0.3:  # a dithered or woven panel
         tile = rng.normal(0, rng.uniform(4, 22), (*rng.integers(1, 5, 2), 1))
-        weave = np.pad(tile, ((0, len(ground) - len(tile)), (0, ground.shape[1] - tile.shape[1]), (0, 0)), 'wrap')
+        weave = np.pad(tile, ((0, len(ground) - len(tile)), (0, ground.shape[1] - tile.shape[1]), (0, 0)), "wrap")
         framed = (framed + weave).clip(0, 255).astype(np.uint8)
     opacity = 1 if is_comic else pick(rng, [1, 1, rng.uniform(0.4, 0.9)])
     return cv2.addWeighted(framed, opacity, ground, 1 - opacity, 0)
@@ -135,8 +135,8 @@ def _worn(seed: int, picture: np.ndarray) -> np.ndarray:
     if rng.random() < 0.15:
         noise = rng.standard_normal((*picture.shape[:2], 1), np.float32) * np.float32(rng.uniform(1, 5))
         picture = (picture + noise).clip(0, 255).astype(np.uint8)
-    if rng.random() < 0.38:
-        quality = [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(50, 96))]
+    if rng.random() < 0.45:
+        quality = [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(60, 96))]
         picture = cv2.imdecode(cv2.imencode(".jpg", picture, quality)[1], cv2.IMREAD_COLOR)
     return picture
 

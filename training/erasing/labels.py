@@ -6,6 +6,7 @@ import numpy as np
 from triglyph.hiding.footprint import RIM
 
 _VISIBLE = 3  # levels of change that show on a plain ground
+_RIPPLED = 0.7  # levels of mean change that show as a patch of grain
 _FREE_MARGIN = 3.2  # px round text on a plain ground, where a wider hole costs nothing and takes in ripples
 _MARGIN_LOST = 1.6  # px for each level of the ground's roughness
 WEIGHT_UNIT = 32  # the byte for a weight of one
@@ -27,6 +28,8 @@ def labels(image: np.ndarray, clean: np.ndarray, body: np.ndarray, zoom: float =
     distance = cv2.distanceTransform((body < 0.3).view(np.uint8), cv2.DIST_L2, cv2.DIST_MASK_5)
     touched = (body > 0.1) | (distance <= (_FREE_MARGIN - _MARGIN_LOST * roughness) / zoom)
     touched |= cv2.medianBlur((change > _VISIBLE + 0.7 * cv2.blur(roughness, (5, 5))).view(np.uint8), 3).view(bool)
+    ripples = cv2.blur(np.minimum(change, 4 * _VISIBLE) * (distance > 1.5), (5, 5))  # as compression leaves them
+    touched |= ripples > _RIPPLED + 1.2 * roughness
     strongest = np.maximum(cv2.dilate(body, None), 0.25)  # a hairline counts in full
     share = np.maximum(cv2.erode(touched.view(np.uint8), RIM), np.minimum(1.15 * body / strongest, 1))
     missed, spoilt = 0.6 + np.minimum(change, 60) / 21, 0.6 + np.minimum(roughness, 25) / 12

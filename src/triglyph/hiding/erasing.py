@@ -28,7 +28,7 @@ class Eraser(Hider):
             lines = [self._reader.read_line(sheet.pixels, span.polygon()).letters for span in spans]
             transcript = Transcript([span.band for span in spans], lines, cautious=False)
             spans, unread = self._matches(transcript), len(transcript.unread)
-        mask = footprint_of_spans(sheet.pixels, result.mask, spans) & allowed
+        mask = footprint_of_spans(sheet.pixels, spans) & allowed
         if self._patterns:  # a footprint must not reach into the text that stays
             mask &= polygon_mask((span.polygon() for span in spans), mask.shape) | ~polygon_mask(polygons, mask.shape)
         return Hidden(inpaint(sheet.samples, mask), mask, [(span.polygon(), span.reason) for span in spans], unread)

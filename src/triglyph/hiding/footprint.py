@@ -26,13 +26,16 @@ RIM = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))  # pixels that an edge 
 # Margins past a line's ends and sides, in its heights.
 NEAR = (0.5, 0.1)  # a mark that comes so close belongs to it, as a full stop or an accent does
 REACH = (2.0, 0.9)  # and is followed this far: through a glow, a trailing dash or the readings beside Japanese
-# Logits, chosen on captions over the training photos.
-_DOUBT_NEAR, _DOUBT_BEYOND = 0.7, 2.0  # taken off the network's, which does not know where the line is
-_STROKE_WEIGHT = 1.5  # added on the detector's strokes, which may be wrong
-_SURE = 1.5  # the text's colours are learned from such pixels, and a mark must have one
-_COLOUR_WEIGHT, _LEAST_EVIDENCE = 1.5, -0.7  # the floor lets a sure shape outvote its colour
-_RARE = 0.002  # a share of pixels that says nothing about a colour
-_ROUNDS = 2  # of learning the colours
+# Logits, chosen on captions over the training photos and by eye on real pictures.
+_DOUBT_NEAR, _DOUBT_BEYOND = 1.5, 2.5  # taken off the network's for ink; it does not know where the line is
+_SURE = 1.0  # the text's colours are learned from such pixels, and a mark must have one
+_INK_COLOUR_WEIGHT, _FRINGE_COLOUR_WEIGHT = 1.5, 1.2
+_LOWEST_BAR = -0.4
+_DOUBT_FOR_HALVING = 3.0  # the network sees large text coarsely, and draws its fringe too wide
+_LEAST_EVIDENCE = -2.0  # so that a sure shape can outvote its colour
+_RARE = 0.002  # a share of the pixels that says nothing about a colour
+_PLAIN = 0.4  # the share of a plain ground that its commonest colour has
+_FRINGE = 6  # px round the ink, and more for large text: a soft edge, a shadow's tail and JPEG's ripples
 _SQUARE, _LONGEST = 16, 64  # the network's sides are multiples of a square; it takes this many at once, to bound memory
 
 
@@ -70,18 +73,26 @@ def _colour_evidence(bins: np.ndarray, is_text: np.ndarray, is_ground: np.ndarra
     return np.log(text / ground).clip(_LEAST_EVIDENCE).astype(np.float32).take(bins)
 
 
-def _touched(pixels: np.ndarray, strokes: np.ndarray, side: int, is_near: np.ndarray, is_reached: np.ndarray) -> np.ndarray:
+def _fringe_bar(evidence: np.ndarray, ground_bins: np.ndarray, side: int) -> np.ndarray:
+    """The logit that a pixel round the ink must pass. It is low on a plain ground, where a wide hole is harmless."""
+    commonest = np.bincount(ground_bins, minlength=1).max() / max(len(ground_bins), 1)
+    busyness, halvings = max(1 - commonest / _PLAIN, 0), max(np.log2(side / _SQUARE) - 0.5, 0)
+    lowest = _LOWEST_BAR * (1 - busyness) + _DOUBT_FOR_HALVING * halvings * busyness
+    return np.float32(lowest) - np.float32(_FRINGE_COLOUR_WEIGHT * busyness) * evidence
+
+
+def _touched(pixels: np.ndarray, side: int, is_near: np.ndarray, is_reached: np.ndarray) -> np.ndarray:
     """The network knows shapes, but sees neither the whole line nor, in large text, each pixel. Colours tell those."""
-    bins = _colour_bins(pixels)
-    logits = shapes = _logits(pixels, side) - np.where(is_near, np.float32(_DOUBT_NEAR), np.float32(_DOUBT_BEYOND))
-    shapes += np.float32(_STROKE_WEIGHT) * (strokes & is_near)
-    for _ in range(_ROUNDS):
-        evidence = _colour_evidence(bins, is_near & (logits > _SURE), is_reached & (logits < 0))
-        logits = shapes + _COLOUR_WEIGHT * evidence
-    touched = (logits > 0) & is_reached
-    count, marks = cv2.connectedComponents(touched.view(np.uint8))
-    is_text = np.bincount(marks[is_near & (logits > _SURE)], minlength=count) > 0
-    return cv2.dilate((is_text.take(marks) & touched).view(np.uint8), RIM).view(bool)
+    bins, logits = _colour_bins(pixels), _logits(pixels, side)
+    shapes = logits - np.where(is_near, np.float32(_DOUBT_NEAR), np.float32(_DOUBT_BEYOND))
+    rough = _colour_evidence(bins, is_near & (shapes > _SURE), is_reached & (logits < 0))
+    ink = shapes + _INK_COLOUR_WEIGHT * rough
+    ink = shapes + _INK_COLOUR_WEIGHT * _colour_evidence(bins, is_near & (ink > _SURE), is_reached & (ink < 0))
+    count, marks = cv2.connectedComponents((is_reached & (ink > 0)).view(np.uint8))
+    text = (np.bincount(marks[is_near & (ink > _SURE)], minlength=count) > 0).take(marks).view(np.uint8)
+    fringe = cv2.dilate(text, np.ones((2 * max(round(_FRINGE * side / _SQUARE), _FRINGE) + 1,) * 2, np.uint8))
+    is_fringe = logits > _fringe_bar(rough, bins[is_near & (ink < 0)], side)
+    return cv2.dilate(text, RIM).view(bool) | (fringe.view(bool) & is_fringe)
 
 
 class _Zones:
@@ -98,7 +109,7 @@ class _Zones:
         return polygon_mask((self.polygons[index] - low for index in met), tuple(high - low)[::-1])
 
 
-def footprint_of_spans(image: np.ndarray, strokes: np.ndarray, spans: Iterable[Span]) -> np.ndarray:
+def footprint_of_spans(image: np.ndarray, spans: Iterable[Span]) -> np.ndarray:
     """As `footprint`, for lines or parts of them."""
     mask, by_side = np.zeros(image.shape[:2], bool), defaultdict(list)
     for span in spans:
@@ -107,10 +118,10 @@ def footprint_of_spans(image: np.ndarray, strokes: np.ndarray, spans: Iterable[S
         near, reach = _Zones(alike, NEAR), _Zones(alike, REACH)
         squares = polygon_mask((it / side for it in reach.polygons), [-(-size // side) for size in mask.shape])
         for window, own in windows_of_squares(squares, side, mask.shape, 1, _LONGEST):
-            mask[window] |= own & _touched(image[window], strokes[window], side, near.within(window), reach.within(window))
+            mask[window] |= own & _touched(image[window], side, near.within(window), reach.within(window))
     return mask
 
 
 def footprint(image: np.ndarray, result: Result) -> np.ndarray:
     """(height, width) bool, true on the pixels of an RGB image that the result's lines have touched."""
-    return footprint_of_spans(image, result.mask, (Span(Band(line.polygon)) for line in result.lines))
+    return footprint_of_spans(image, (Span(Band(line.polygon)) for line in result.lines))

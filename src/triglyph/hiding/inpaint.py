@@ -38,6 +38,12 @@ def _near(mask: np.ndarray, reach: int) -> np.ndarray:
     return cv2.dilate(mask.view(np.uint8), np.ones((2 * reach + 1,) * 2, np.uint8)).view(bool)
 
 
+def _near_contrast(values: np.ndarray, holes: np.ndarray) -> np.ndarray:
+    """Where an edge or some texture meets a hole. Elsewhere the smooth fill is exact."""
+    contrast = np.maximum.reduce(cv2.split(cv2.absdiff(values, cv2.blur(values, (5, 5)))))
+    return _near((contrast > _PLAIN) & _near(holes, 2), _DEEPEST)
+
+
 def _filled_at_half_size(values: np.ndarray, holes: np.ndarray, wanted: np.ndarray) -> np.ndarray:
     height, width = holes.shape
 
@@ -56,12 +62,13 @@ def _filled(values: np.ndarray, holes: np.ndarray, wanted: np.ndarray) -> np.nda
     if holes.all():
         return np.broadcast_to(np.median(values, axis=(0, 1)), values.shape)
     values, depth = _smooth(values, holes), cv2.distanceTransform(holes.view(np.uint8), cv2.DIST_L2, cv2.DIST_MASK_3)
+    if not (busy := wanted & _near_contrast(values, holes)).any():
+        return values
     core = _near(wanted & (depth > _DEEPEST), _DEEPEST - _SEAM) & (depth > _SEAM)
     shallow = holes & ~core
     if core.any():
         values = _smooth(np.where(core[..., None], _filled_at_half_size(values, holes, core), values), shallow)
-    contrast = np.maximum.reduce(cv2.split(cv2.absdiff(values, cv2.blur(values, (5, 5)))))
-    busy = wanted & _near((contrast > _PLAIN) & _near(holes, 2), _DEEPEST)  # elsewhere the smooth fill is exact
+        busy |= wanted & core
     filled = values.copy()
     for window, own in windows(busy, _CONTEXT, _TILE):
         tile, crossed = values[window].copy(), own & shallow[window]

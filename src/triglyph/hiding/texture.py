@@ -11,10 +11,12 @@ _PATCH, _STRIDE = 16, 8  # px
 _TAPER = np.outer(*[np.hanning(_PATCH + 2)[1:-1] ** 2] * 2).astype(np.float32)  # the blend of overlapping patches
 _SEARCH = np.random.default_rng(0).normal(0, 24, (96, 2)).round().astype(np.int64)  # offsets that every patch tries
 _REFINEMENTS = np.array([(y * step, x * step) for step in (2, 1) for y in (-1, 0, 1) for x in (-1, 0, 1) if x or y])
+_FRINGE = np.ones((5, 5), np.uint8)  # round a hole, where traces of the text may be; nothing is borrowed from there
 _DETAIL_SIZE = 2.5  # px; the blur that detail is taken against
 _FULL_DEPTH = 4.0  # px into a hole; nearer its edge the fill has some detail of its own
 _STRONGEST = 4.0  # times the grain; more is a piece of some edge, and no texture
-_GAIN = 0.9
+_FAINTEST = 0.15  # levels of grain that are worth a search
+_GAIN = 0.9  # of borrowed detail, which looks right but adds to the error
 
 # How much a patch's planes count, on its known pixels and in its holes.
 _PLANES = 5  # brightness, its blur, blurred tint, grain, and being a hole, of which a source should have none
@@ -100,13 +102,15 @@ def _grain(grey: np.ndarray, holes: np.ndarray) -> np.ndarray:
 
 def borrowed_detail(values: np.ndarray, depth: np.ndarray, wanted: np.ndarray) -> np.ndarray:
     """What to add to the `wanted` pixels of filled `values`, row by row. `depth` is how far a pixel lies in a hole."""
-    holes, grey, (height, width) = depth > 0, grey_of(values), depth.shape
+    grey, (height, width) = grey_of(values), depth.shape
+    holes = cv2.dilate((depth > 0).view(np.uint8), _FRINGE).view(bool)
     if min(height, width) < _PATCH:
         return np.zeros_like(values[wanted])
     blurred, grain = cv2.GaussianBlur(values, (13, 13), _DETAIL_SIZE).reshape(values.shape), _grain(grey, holes)
     planes = cv2.merge([grey, grey_of(blurred), tint_of(blurred), grain, holes.astype(np.float32)])
     starts = [np.append(np.arange(0, size - _PATCH, _STRIDE), size - _PATCH) for size in (height, width)]
-    is_needed = cv2.dilate(wanted.view(np.uint8), np.ones((_PATCH, _PATCH), np.uint8), anchor=(0, 0))[np.ix_(*starts)]
+    is_grainy = (wanted & (grain > _FAINTEST)).view(np.uint8)
+    is_needed = cv2.dilate(is_grainy, np.ones((_PATCH, _PATCH), np.uint8), anchor=(0, 0))[np.ix_(*starts)]
     corners = np.column_stack([start[index] for start, index in zip(starts, np.nonzero(is_needed), strict=True)])
     offsets, (target, weights) = np.empty_like(corners), np.empty((2, _PATCH // 2, _PATCH * _PLANES), np.float32)
     _match(planes.reshape(height, -1), corners, target, weights, offsets)
