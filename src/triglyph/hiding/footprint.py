@@ -30,11 +30,12 @@ REACH = (2.0, 0.9)  # and is followed this far: through a glow, a trailing dash 
 _DOUBT_NEAR, _DOUBT_BEYOND = 1.5, 2.5  # taken off the network's for ink; it does not know where the line is
 _SURE = 1.0  # the text's colours are learned from such pixels, and a mark must have one
 _INK_COLOUR_WEIGHT, _FRINGE_COLOUR_WEIGHT = 1.5, 1.2
-_LOWEST_BAR = -0.4
+_LOWEST_BAR = -0.6
 _DOUBT_FOR_HALVING = 3.0  # the network sees large text coarsely, and draws its fringe too wide
 _LEAST_EVIDENCE = -2.0  # so that a sure shape can outvote its colour
 _RARE = 0.002  # a share of the pixels that says nothing about a colour
 _PLAIN = 0.4  # the share of a plain ground that its commonest colour has
+_BUSY = 0.2  # the share of a busy ground's pixels that differ from their neighbours
 _FRINGE = 6  # px round the ink, and more for large text: a soft edge, a shadow's tail and JPEG's ripples
 _SQUARE, _LONGEST = 16, 64  # the network's sides are multiples of a square; it takes this many at once, to bound memory
 
@@ -73,10 +74,17 @@ def _colour_evidence(bins: np.ndarray, is_text: np.ndarray, is_ground: np.ndarra
     return np.log(text / ground).clip(_LEAST_EVIDENCE).astype(np.float32).take(bins)
 
 
-def _fringe_bar(evidence: np.ndarray, ground_bins: np.ndarray, side: int) -> np.ndarray:
+def _busyness(pixels: np.ndarray, bins: np.ndarray, is_ground: np.ndarray) -> float:
+    """From 1 down to 0, for a ground that is mostly of one colour or is smooth all over."""
+    green, count = np.ascontiguousarray(pixels[..., 1]), max(int(is_ground.sum()), 1)
+    commonest = np.bincount(bins[is_ground], minlength=1).max() / count
+    rough = np.count_nonzero(cv2.absdiff(green, cv2.blur(green, (3, 3)))[is_ground] > 1) / count
+    return float(np.clip(min(1 - commonest / _PLAIN, rough / _BUSY), 0, 1))
+
+
+def _fringe_bar(evidence: np.ndarray, busyness: float, side: int) -> np.ndarray:
     """The logit that a pixel round the ink must pass. It is low on a plain ground, where a wide hole is harmless."""
-    commonest = np.bincount(ground_bins, minlength=1).max() / max(len(ground_bins), 1)
-    busyness, halvings = max(1 - commonest / _PLAIN, 0), max(np.log2(side / _SQUARE) - 0.5, 0)
+    halvings = max(np.log2(side / _SQUARE) - 0.5, 0)
     lowest = _LOWEST_BAR * (1 - busyness) + _DOUBT_FOR_HALVING * halvings * busyness
     return np.float32(lowest) - np.float32(_FRINGE_COLOUR_WEIGHT * busyness) * evidence
 
@@ -91,7 +99,7 @@ def _touched(pixels: np.ndarray, side: int, is_near: np.ndarray, is_reached: np.
     count, marks = cv2.connectedComponents((is_reached & (ink > 0)).view(np.uint8))
     text = (np.bincount(marks[is_near & (ink > _SURE)], minlength=count) > 0).take(marks).view(np.uint8)
     fringe = cv2.dilate(text, np.ones((2 * max(round(_FRINGE * side / _SQUARE), _FRINGE) + 1,) * 2, np.uint8))
-    is_fringe = logits > _fringe_bar(rough, bins[is_near & (ink < 0)], side)
+    is_fringe = logits > _fringe_bar(rough, _busyness(pixels, bins, is_near & (logits < 0)), side)
     return cv2.dilate(text, RIM).view(bool) | (fringe.view(bool) & is_fringe)
 
 
