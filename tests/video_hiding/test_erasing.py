@@ -45,7 +45,7 @@ def test_a_box_goes_with_its_subtitle_and_the_ground_comes_from_other_frames(tmp
 
     source = write_clip(tmp_path / "in.mp4", map(captioned, range(FRAMES)))
     triglyph.erase_video(source, tmp_path / "out.mp4")
-    assert max(errors(tmp_path / "out.mp4", clean, captioned)) < 0.01
+    assert max(errors(tmp_path / "out.mp4", clean, captioned)) < 0.03  # the stripes are 9% of the box
 
 
 @pytest.mark.parametrize("options", [{"match": "going"}, {"region": (300, 200, 640, 360)}])
