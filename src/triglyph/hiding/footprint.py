@@ -97,7 +97,7 @@ def _touched(pixels: np.ndarray, side: int, is_near: np.ndarray, is_reached: np.
     ink = shapes + _INK_COLOUR_WEIGHT * rough
     ink = shapes + _INK_COLOUR_WEIGHT * _colour_evidence(bins, is_near & (ink > _SURE), is_reached & (ink < 0))
     count, marks = cv2.connectedComponents((is_reached & (ink > 0)).view(np.uint8))
-    text = (np.bincount(marks[is_near & (ink > _SURE)], minlength=count) > 0).take(marks).view(np.uint8)
+    text = (np.bincount(marks[is_near & (ink > _SURE)], minlength=count) > 0).view(np.uint8)[marks]
     fringe = cv2.dilate(text, np.ones((2 * max(round(_FRINGE * side / _SQUARE), _FRINGE) + 1,) * 2, np.uint8))
     is_fringe = logits > _fringe_bar(rough, _busyness(pixels, bins, is_near & (logits < 0)), side)
     return cv2.dilate(text, RIM).view(bool) | (fringe.view(bool) & is_fringe)
@@ -124,7 +124,9 @@ def footprint_of_spans(image: np.ndarray, spans: Iterable[Span]) -> np.ndarray:
         by_side[_side_for(span.band.height)].append(span)
     for side, alike in by_side.items():
         near, reach = _Zones(alike, NEAR), _Zones(alike, REACH)
-        squares = polygon_mask((it / side for it in reach.polygons), [-(-size // side) for size in mask.shape])
+        squares = polygon_mask(
+            (it / side for it in reach.polygons), tuple(-(-size // side) for size in image.shape[:2])
+        )
         for window, own in windows_of_squares(squares, side, mask.shape, 1, _LONGEST):
             mask[window] |= own & _touched(image[window], side, near.within(window), reach.within(window))
     return mask

@@ -34,7 +34,7 @@ def _mismatch(planes: np.ndarray, target: np.ndarray, weights: np.ndarray, top: 
         for index in range(_PATCH * _PLANES):
             difference = source[index] - wanted[index]
             total += weight[index] * difference * difference
-    return total
+    return total  # type: ignore[return-value]
 
 
 @inner
