@@ -154,8 +154,9 @@ def test_a_very_long_line_scores_as_well_as_a_short_one():
 @pytest.mark.parametrize("size", [10, 24, 80])
 def test_a_page_gives_its_lines_at_any_size_and_quarter_turn(size, quarters):
     image = page(max(24 * size, 900), max(16 * size, 900))
+    words = ["The", "quick", "brown", "fox", "jumps", "over", "a", "lazy", "dog"]
     for row in range(8):
-        write(image, (size, size + round(1.6 * size * row)), "The quick brown fox jumps over a lazy dog", size)
+        write(image, (size, size + round(1.6 * size * row)), " ".join(words[row:] + words[:row]), size)
     assert len(triglyph.detect(np.rot90(image, quarters)).lines) == 8
 
 
