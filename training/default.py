@@ -1,7 +1,7 @@
 """Rebuild the default model: `python -m training.default --data DATA`.
 
-It takes two to three hours of one core, and 16 GB. Each step keeps its product in the work folder, so running it again
-goes on from where it stopped.
+It takes a little over two hours of one core, and 6 GB. Each step keeps its product in the work folder, so running it
+again goes on from where it stopped.
 """
 
 import argparse

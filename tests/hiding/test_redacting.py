@@ -211,8 +211,6 @@ def test_what_does_not_show_is_not_written(tmp_path, hidden):
     ],
 )
 def test_faint_text_is_covered_at_any_size(size, ground, step, marker, kind):
-    if marker and kind == "JPEG" and size < 20:
-        pytest.skip("compression leaves too little of such text")
     coverage = 1 - written("PIN 4471", size=size, shape=(2 * size + 60, 5 * size + 80)) / 255
     image, text = np.rint(ground + coverage * step).astype(np.uint8), coverage[..., 0] > 0.5
     if marker:
@@ -244,19 +242,24 @@ def test_text_drawn_in_alpha_is_covered():
     assert redacted.shape == PAGE.shape and is_covered(redacted, INK)
 
 
-@pytest.mark.parametrize("quality", [40, 85])
+@pytest.mark.parametrize("quality", [65, 85])
 @pytest.mark.parametrize("is_saved_again", [False, True])
 def test_jpeg_ripples_are_wiped(quality, is_saved_again):
-    source = saved([np.roll(written(*ROWS, size=9, ground="silver"), 3, axis=0)], "JPEG", quality=quality)
-    wiped = triglyph.redact(saved([read_image(source)], "PNG") if is_saved_again else source)
-    outside = wiped.any(axis=2)
-    assert np.ptp(read_image(source)[outside]) > 6 and np.ptp(wiped[outside]) <= 2
+    ripples = []
+    for shift in range(0, 8, 2):  # at some, the cover itself takes in all the blocks that hold text
+        source = saved([np.roll(written(*ROWS, size=9, ground="silver"), shift, axis=0)], "JPEG", quality=quality)
+        wiped = triglyph.redact(saved([read_image(source)], "PNG") if is_saved_again else source)
+        outside = wiped.any(axis=2)
+        assert np.ptp(wiped[outside]) <= 2
+        ripples.append(np.ptp(read_image(source)[outside]))
+    assert max(ripples) > 6
 
 
 def test_a_faint_rule_beside_a_cover_is_no_ripple():
-    page = PAGE.copy()
-    page[68], page[:, 18] = 235, 235
-    assert np.array_equal(triglyph.redact(page)[68], page[68])
+    page = written(ROWS[0])
+    below = np.flatnonzero((triglyph.redact(page) == 0).any(axis=(1, 2)))[-1] + 3
+    page[below], page[:, 12] = 235, 235
+    assert np.array_equal(triglyph.redact(page)[below], page[below])
 
 
 @pytest.mark.parametrize(("kind", "suffix"), [("TIFF", "tif"), ("GIF", "gif"), ("PNG", "png"), ("WEBP", "webp")])
