@@ -14,7 +14,6 @@ from triglyph.reading.letters import LIKELY_SPACE, Letter
 _TOUCHING = 0.4  # the widest gap between fragments: less than a space
 _ASTRAY = 0.85  # how far a fragment's corners may lie from the line's middle
 _LEAST_GAIN = 0.4  # of length: a narrow letter
-_OWN_ROW = 0.6  # a line that is lower than this is not the same row as the one that holds it
 _GUTTER = 0.65  # a gap that is wider than a monospaced font's space
 
 
@@ -46,15 +45,6 @@ def bridging_lines(others: Sequence[np.ndarray], polygons: Sequence[np.ndarray])
     """Those of another search's lines that hold two or more of the polygons."""
     middles = np.reshape([polygon.mean(axis=0) for polygon in polygons], (-1, 2))
     return [it for it in others if shapely.contains_xy(shapely.Polygon(it), middles).sum() > 1]
-
-
-def swallowed_lines(others: Sequence[np.ndarray], polygons: Sequence[np.ndarray]) -> list[np.ndarray]:
-    """Those of another search's lines that repeat none of the polygons: small print taken in with a larger row."""
-    middles = shapely.points(np.reshape([it.mean(axis=0) for it in others], (-1, 2)))
-    held, holders = shapely.STRtree(list(map(shapely.Polygon, polygons))).query(middles, "within")
-    pairs = zip(held.tolist(), holders.tolist(), strict=True)
-    repeats = {it for it, holder in pairs if Band(others[it]).height >= _OWN_ROW * Band(polygons[holder]).height}
-    return [it for index, it in enumerate(others) if index not in repeats]
 
 
 def parted_at_gutters(band: Band, letters: Sequence[Letter]) -> Iterator[tuple[Band, Sequence[Letter]]]:

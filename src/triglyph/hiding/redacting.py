@@ -12,7 +12,7 @@ from triglyph.geometry.bands import Band
 from triglyph.geometry.polygons import polygon_mask
 from triglyph.hiding.canvas import local_mask
 from triglyph.hiding.doubts import TRUSTED, Doubt
-from triglyph.hiding.fragments import bridging_lines, mended_lines, swallowed_lines, turned_lines
+from triglyph.hiding.fragments import bridging_lines, mended_lines, turned_lines
 from triglyph.hiding.hider import Hidden, Hider, Options, Report
 from triglyph.hiding.pictures import ODDS, ODDS_FOR_A_MATCH, is_small_on_blank_ground, is_text
 from triglyph.hiding.ringing import has_ripples, wipe_ringing
@@ -73,7 +73,6 @@ class Redactor(Hider):
         doubts = [Doubt.of(band, it) for band, it in zip(bands, readings, strict=True) if it.confidence < TRUSTED]
         rescaled = [line.polygon for line in repeats if not line.raised]
         again = [*mended_lines(polygons), *bridging_lines(rescaled, polygons), *turned_lines(bands, lines)]
-        again += swallowed_lines(rescaled, polygons)
         for line in [*(Sighting(polygon, 1) for polygon in again), *(line for line in repeats if line.raised)]:
             if letters := line.read(self._reader, pixels).letters:
                 bands.append(Band(line.polygon))
