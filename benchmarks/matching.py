@@ -20,6 +20,7 @@ from triglyph.hiding.spans import UNREAD, Span
 from triglyph.labelled import LabelledImage
 
 SHORTEST = 5  # characters
+ANY_PATTERN = "."  # a redactor that has a pattern searches differently
 
 
 class Word(NamedTuple):
@@ -61,7 +62,7 @@ def main() -> None:
     parser.add_argument("--list", action="store_true", help="name each word of which half or more is left")
     options = parser.parse_args()
     items = read_set(options.data / options.split / "forms")[:: options.every]
-    words = [word for item in items for word in matched_words(item, Redactor())]
+    words = [word for item in items for word in matched_words(item, Redactor(match=ANY_PATTERN))]
     left = [word for word in words if word.left >= 0.5]
     header = ("Forms", "Words", "Half or more left", "A character or more left", "Other words covered, for 100")
     others = 100 * float(np.mean([word.others for word in words]))
