@@ -8,7 +8,7 @@ from typing import NamedTuple
 from triglyph.hiding.flow import Flow, chains
 from triglyph.hiding.folding import fold
 from triglyph.hiding.patterns import WRAP
-from triglyph.hiding.seams import is_one_word
+from triglyph.hiding.seams import is_one_key, is_one_word
 from triglyph.reading.letters import CLEAR_SPACE, DOUBTFUL, LIKELY_SPACE, Letter, is_wide, spell
 
 NO_LETTER = -1
@@ -50,6 +50,15 @@ def _numbered(lines: Sequence[Sequence[Letter]]) -> Iterator[tuple[int, Sequence
 def spacings(letters: Sequence[Letter]) -> list[str]:
     """A line's folded text, with each choice of spaces."""
     return list({_spelling(0, letters, chance).text for chance in (LIKELY_SPACE, *_SPACE_CHANCES)})
+
+
+def with_keys_whole(line: Sequence[Letter]) -> Sequence[Letter]:
+    """The line without the uncertain spaces in its keys and codes, which would cut a match short."""
+    starts = [0, *(at for at, letter in enumerate(line) if at and letter.space > LIKELY_SPACE), len(line)]
+    words = ["".join(letter.character for letter in line[first:after]) for first, after in pairwise(starts)]
+    gaps = zip(starts[1:], pairwise(words), strict=False)
+    false = {at for at, pair in gaps if line[at].space < _SPACE_CHANCES[-1] and is_one_key(*pair)}
+    return [it._replace(space=0.0) if at in false else it for at, it in enumerate(line)] if false else line
 
 
 def second_guesses(lines: Sequence[Sequence[Letter]]) -> Iterator[Spelling]:

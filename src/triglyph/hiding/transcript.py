@@ -11,7 +11,15 @@ from triglyph.hiding.fragments import parted_at_gutters
 from triglyph.hiding.misreadings import Misreadings
 from triglyph.hiding.patterns import Pattern
 from triglyph.hiding.spans import Span, whole_words
-from triglyph.hiding.spellings import NO_LETTER, Spelling, Wraps, joined, line_spellings, second_guesses
+from triglyph.hiding.spellings import (
+    NO_LETTER,
+    Spelling,
+    Wraps,
+    joined,
+    line_spellings,
+    second_guesses,
+    with_keys_whole,
+)
 from triglyph.reading.letters import Letter
 
 
@@ -29,12 +37,14 @@ class Transcript:
         self._as_read, rows = line_spellings(lines, folded=False), line_spellings(lines, folded=True)
         self._likely, self._possible, self._misreadings = rows, [], None
         if cautious and lines:
-            layouts = [Wraps(rows, Flow(self._bands, lines))]
+            layouts, mended = [Wraps(rows, flow := Flow(self._bands, lines))], rows
+            if (whole := list(map(with_keys_whole, lines))) != lines:
+                layouts.append(Wraps(mended := line_spellings(whole, folded=True), flow))
             pieces = [piece for pair in zip(self._bands, lines, strict=True) for piece in parted_at_gutters(*pair)]
             if len(pieces) > len(lines):
                 parted = [letters for _, letters in pieces]
                 layouts.append(Wraps(line_spellings(parted, folded=True), Flow([band for band, _ in pieces], parted)))
-            self._likely = _distinct(rows, *map(Wraps.likely, layouts))
+            self._likely = _distinct(rows, mended, *map(Wraps.likely, layouts))
             self._possible = _distinct(second_guesses(lines), *map(Wraps.possible, layouts))
             self._misreadings = Misreadings(_distinct(rows, *map(Wraps.spaced, layouts)), lines)
 
