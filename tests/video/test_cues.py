@@ -3,6 +3,7 @@
 import itertools
 from dataclasses import replace
 
+import av
 import cv2
 import numpy as np
 import pytest
@@ -55,8 +56,9 @@ def test_cues_have_their_text_polygons_and_crop(tmp_path):
     assert (rows.text, title.text) == (captions[0].text, captions[1].text)
     assert title.lines[0].polygon.mean(axis=0) == pytest.approx((320, 38), abs=8)
     left, top, right, bottom = rows.box
-    drawn = [draw(panning(), captions, number)[top:bottom, left:right] for number in range(3, 20)]
-    assert min(np.abs(rows.crop.astype(int) - picture).mean() for picture in drawn) < 6
+    with av.open(tmp_path / "clip.mp4") as clip:
+        shown = [frame.to_ndarray(format="rgb24")[top:bottom, left:right] for frame in clip.decode(video=0)][3:20]
+    assert min(np.abs(rows.crop.astype(int) - picture).mean() for picture in shown) < 2
 
 
 def test_a_variable_frame_rate_keeps_its_timestamps(tmp_path):
