@@ -1,6 +1,7 @@
 """Choose among adapted models, or keep the starting one, by their scores on the images that were set aside."""
 
 from collections.abc import Sequence
+from itertools import accumulate
 
 import numpy as np
 
@@ -18,12 +19,14 @@ def total(scores: Scores) -> CharacterCounts:
     return sum(scores, CharacterCounts())
 
 
+def _f_without_each(scores: Scores) -> np.ndarray:
+    earlier, later = (list(accumulate(it, initial=CharacterCounts()))[:-1] for it in (scores, scores[::-1]))
+    return np.array([(first + rest).f for first, rest in zip(earlier, reversed(later), strict=True)])
+
+
 def _standard_error_of_gain(before: Scores, after: Scores) -> float:
     """By the jackknife: from how the gain changes as each image is left out."""
-    gains = [
-        total([*after[:index], *after[index + 1 :]]).f - total([*before[:index], *before[index + 1 :]]).f
-        for index in range(len(before))
-    ]
+    gains = _f_without_each(after) - _f_without_each(before)
     return float(np.sqrt((len(gains) - 1) * np.var(gains)))
 
 
