@@ -19,6 +19,7 @@ BATCH_ROWS, BATCH_COLUMNS = 12, 2048  # lines lie end to end in its rows, so not
 _WIDE_MULTIPLE = 64  # so that few shapes occur, and oneDNN prepares each once
 _LEAST_LEEWAY = 1.5  # columns
 _KIND_WEIGHT, _WIDE_WEIGHT = 0.08, 1.5  # of a frame's kind and of a wide symbol, against a narrow symbol
+_MISSED = 0.7  # how far a true symbol's chance falls short in a line that counts as misread
 _MUON_RATE, _ADAM_RATE, _DECAY = 0.0055, 0.0015, 0.03
 
 Batch = tuple[np.ndarray, list[tuple[Sample, slice]]]  # the pixels, and each line with its frames
@@ -43,8 +44,8 @@ def batches(supply: Supply) -> Iterator[Batch]:
         yield pixels, lines
 
 
-def backward(network: Network, batch: Batch, tally: Counter) -> None:
-    """Leave the batch's gradient in the network, and add each sort's losses and counts to `tally`."""
+def backward(network: Network, batch: Batch, tally: Counter) -> list[Sample]:
+    """Leave the batch's gradient in the network, add each sort's losses and counts to `tally`, and list the misread."""
     pixels, lines = batch
     with torch.autocast("cpu", torch.bfloat16):
         features = network.features(torch.from_numpy(pixels))
@@ -52,7 +53,8 @@ def backward(network: Network, batch: Batch, tally: Counter) -> None:
     with torch.no_grad():
         narrow, kinds = (part.softmax(1, dtype=torch.float32).numpy() for part in scores.tensor_split([len(NARROW)], 1))
     is_taught, has_kind, wide = np.zeros(len(narrow), bool), np.zeros(len(narrow), bool), []
-    for sample, frames in lines:
+    is_misread = np.zeros(len(lines), bool)
+    for index, (sample, frames) in enumerate(lines):
         middles = np.array([(place.middle + PAD) / FRAME for place in sample.places])
         found = middles.astype(int)
         if not sample.is_stood_up:
@@ -67,8 +69,9 @@ def backward(network: Network, batch: Batch, tally: Counter) -> None:
             leeways = np.array([(place.leeway + _LEAST_LEEWAY) / FRAME for place in sample.places])
             loss, found = align(narrow[frames], symbols, middles, leeways, sample.sort != "real")
             tally.update({(sample.sort, "loss"): loss, (sample.sort, "count"): len(symbols)})
+            is_misread[index] = narrow[frames, symbols].min(initial=0) < -_MISSED
         wide += [
-            ((frames.start + frame) * FRAME // STEP, wide_index()[place.symbol])
+            ((frames.start + frame) * FRAME // STEP, wide_index()[place.symbol], index)
             for place, frame in zip(sample.places, found, strict=True)
             if place.symbol in wide_index()
         ]
@@ -76,11 +79,14 @@ def backward(network: Network, batch: Batch, tally: Counter) -> None:
     gradient = torch.empty_like(scores)
     gradient[:, : len(NARROW)] = torch.from_numpy(narrow)
     gradient[:, len(NARROW) :] = torch.from_numpy(kinds * has_kind[:, None] * _KIND_WEIGHT)
-    steps, targets = torch.tensor(wide + [(0, -100)] * (_WIDE_MULTIPLE - len(wide) % _WIDE_MULTIPLE)).T
+    steps, targets, owners = torch.tensor(wide + [(0, -100, 0)] * (_WIDE_MULTIPLE - len(wide) % _WIDE_MULTIPLE)).T
     with torch.autocast("cpu", torch.bfloat16):
-        wide_loss = functional.cross_entropy(network.wide_scores(features, steps), targets, reduction="sum")
+        wide_losses = functional.cross_entropy(network.wide_scores(features, steps), targets, reduction="none")
+    wide_loss = wide_losses.sum()
+    is_misread[owners[wide_losses > -np.log(1 - _MISSED)].numpy()] = True
     tally.update({("wide", "loss"): wide_loss.item(), ("wide", "count"): len(wide)})
     torch.autograd.backward([scores, _WIDE_WEIGHT * wide_loss], [gradient, None])
+    return [sample for (sample, _), it in zip(lines, is_misread, strict=True) if it]
 
 
 class Descent:

@@ -11,6 +11,8 @@ import numpy as np
 import uharfbuzz
 
 _ROOTS = ("fonts/truetype", "fonts/opentype", "fonts", "texmf/fonts/opentype/public", "wine")
+_ROOTS += ("texlive/texmf-dist/fonts/*type/*",)
+_SUFFIXES = {".ttf", ".otf", ".ttc"}
 EM = 36  # pixels, at which most text is drawn before it is scaled
 
 
@@ -20,8 +22,8 @@ def _weighted(weight: float, patterns: str) -> dict[str, float]:
 
 # A pattern is a family, drawn by its weight however many styles it has.
 _EUROPEAN = {
-    **_weighted(6, "liberation2/*Sans-* liberation2/*Serif-*"),
-    **_weighted(3, "dejavu/DejaVuSans.ttf liberation2/*Sans-Regular* liberation2/*Serif-Regular* crosextra/Carlito*"),
+    **_weighted(9, "liberation2/*Sans-* liberation2/*Serif-*"),
+    **_weighted(4, "dejavu/DejaVuSans.ttf liberation2/*Sans-Regular* liberation2/*Serif-Regular* crosextra/Carlito*"),
     **_weighted(2, """
         dejavu/DejaVuSans[-C]* dejavu/DejaVuSerif* dejavu/*Mono* liberation2/*Mono* roboto/**/Roboto* open-sans/*
         noto/NotoSans-* noto/NotoSerif-* inter/* freefont/* urw-base35/NimbusSans* urw-base35/NimbusMono*
@@ -30,9 +32,19 @@ _EUROPEAN = {
         noto/NotoSerifDisplay-* noto/NotoSansMono-* play/* lato/* clear-sans/* cmu/cmun[rbst][mxsi].* fonts-go/*
         linux-libertine/Lin*_R* fonts-oldstandard/* manrope/* jetbrains-mono/* firacode/* comfortaa/* charis/*
         andika/* ebgaramond/EBGaramond??-[RI]*"""),
+    **_weighted(1.3, """
+        sourcesanspro/* sourceserifpro/* sourcecodepro/* alegreya/Alegreya-* plex/*Sans* plex/*Serif* plex/*Mono*
+        fira/FiraSans-[BHIMRS]* montserrat/Montserrat-[BIMRS]* nunito/* merriweather/* spectral/* iwona/* kurier/*
+        cochineal/* erewhon/* heuristica/* stix2-otf/*Text* tempora/* cascadia-code/* raleway/*-[BIMRS]* playfair/*
+        cormorantgaramond/* antt/* cuprum/* xcharter/* domitian/* linguisticspro/*"""),
     **_weighted(0.4, "jura/* anonymous-pro/* hack/* pc/* terminus/* unifont/unifont.otf lobster/* urw-base35/Z003*"),
 }  # fmt: skip
 _LATIN = {
+    **_weighted(14, "qualitype/QT[!D]*"),  # display faces, as on signs and banners
+    **_weighted(1.3, """
+        librefranklin/*-[BIMRS]* archivo/* chivo/*-[BIMRS]* rosario/* crimsonpro/* josefin/*-[BIMRS]* lexend/*[DE]*
+        poltawski/* scholax/* alfaslabone/* eczar/* ektype-tanka/Baloo* atkinson/* cooperhewitt/* arvo/*
+        bitter/* overlock/* librebodoni/* librecaslon/* inriafonts/*Serif* cinzel/*"""),
     **_weighted(2, "courier-prime/* bebas-neue/* tex-gyre/*heroscn* crosextra/Caladea* lm/lmroman1* league-spartan/*"),
     **_weighted(1, """
         gnutypewriter/* lm/lmmono* comic-neue/* yanone-kaffeesatz/* quicksand/* ocr-b/OCRB.otf ocr-a/OCRA.*
@@ -51,7 +63,7 @@ FAMILIES = {
     "cyrillic": _EUROPEAN,
     "greek": _EUROPEAN | _weighted(1, "didot/* neohellenic/* artemisia/*"),
     "zh": _CHINESE | {"smiley-sans/*": 0.7, "unifont/unifont.otf": 0.4},
-    "zh_TW": _CHINESE | {"cwtex/*": 3},
+    "zh_TW": _CHINESE | {"cwtex/*": 7},
     "ja": _NOTO_CJK | _weighted(2, "ipafont-gothic/* bizud-gothic/* bizud-mincho/* mplus/Mplus[12]-[RMB]*")
     | _weighted(0.6, "klee/* reggae/* rocknroll/* yusei-magic/* seto/setofont.* dotgothic16/* migmix/migu-1[cp]*"),
     "ko": _NOTO_CJK | _weighted(3, """
@@ -68,11 +80,14 @@ FAMILIES = {
         dejavu/DejaVuSans[.-]* freefont/* culmus/David* culmus/Frank* culmus/Miriam* culmus/Keter* culmus/S[hi]*
         ezra/*"""),
     "devanagari": _weighted(3, "noto/NotoSansDevanagari-* noto/NotoSerifDevanagari-*")
-    | _weighted(1, "Gargi/* Nakula/* Sahadeva/* Sarai/* samyak/* fonts-aksharyogini2/* freefont/FreeS[ae]*[sfd].ttf"),
+    | _weighted(2, "ektype-tanka/Mukta* shobhika/* eczar/* ektype-tanka/Baloo* fonts-deva-extra/*")
+    | _weighted(1, """
+        Gargi/* Nakula/* Sahadeva/* Sarai/* samyak/* fonts-aksharyogini2/* freefont/FreeS[ae]*[sfd].ttf
+        ektype-tanka/Gotu*"""),
     "thai": _weighted(2, "noto/NotoSansThai-* noto/NotoSerifThai-* noto/NotoLoopedThai-* arundina/*")
     | _weighted(1, """
         tlwg/Garuda* tlwg/Loma* tlwg/Norasi* tlwg/Purisa* tlwg/Sawasdee* tlwg/Tlwg* tlwg/Umpush* tlwg/Waree*
-        freefont/FreeSerif.ttf"""),
+        freefont/FreeSerif.ttf txfontsb/FreeSerifb[BI]*"""),
     "display": {"dseg/DSEG7[CM]*": 4, "dseg/DSEG14*": 1},
     "fallback": _weighted(1, "dejavu/DejaVuSans.ttf liberation2/*S*-Regular* noto/NotoSansCJK-Regular*"),
 }  # fmt: skip
@@ -135,7 +150,7 @@ class Font:
 @cache
 def font_files(family: str) -> list[Path]:
     for root in _ROOTS:
-        if files := sorted(it for it in Path("/usr/share", root).glob(family) if it.suffix in {".ttf", ".otf", ".ttc"}):
+        if files := sorted(it for it in Path("/usr/share").glob(f"{root}/{family}") if it.suffix in _SUFFIXES):
             return files
     raise SystemExit(f"No font matches {family}: install the packages in training/fonts.txt and reader/packages.txt.")
 

@@ -8,6 +8,7 @@ import unicodedata
 import zlib
 from collections.abc import Iterator
 from difflib import SequenceMatcher
+from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
@@ -29,6 +30,7 @@ CROP_ROWS, MARGIN = 60, 10  # a crop has a margin on every side, so that trainin
 _LEAST_HEIGHT = 5  # pixels
 _SURE = 0.9  # the teacher's least confidence in a letter of a line that it alone labels
 _AGREEMENT = 0.5  # a label that is less like the teacher's reading is upside down, mirrored or misplaced
+_FAINTEST_FIND = 0.02  # the threshold in photos without text
 _HELD_OUT = 16  # one image in so many is kept for validation and calibration
 
 
@@ -74,14 +76,23 @@ def _lines_of(
     for polygon, text in words:
         if source != "curved" or _likeness(text, taught(polygon)[0]) >= _AGREEMENT:
             yield polygon, text
-    for line in detector.detect(pixels).lines if source != "handwriting" else ():
+    threshold = _FAINTEST_FIND if source == "textless" else 0.5
+    for line in detector.detect(pixels, threshold).lines if source != "handwriting" else ():
         (read, confidence), labelled = taught(line.polygon), _labelled_text(line.polygon, words)
         if source == "textless":
-            yield from [(line.polygon, "")] * (confidence < _SURE)
+            yield from [(line.polygon, "")] * (confidence < _SURE or len(read) < 2)
         elif _plain(read) and (_plain(read) == _plain(labelled) or confidence >= _SURE):
             yield line.polygon, read
         elif _plain(labelled) and _likeness(read, labelled) >= _AGREEMENT:
             yield line.polygon, labelled
+
+
+def _views(pixels: np.ndarray) -> Iterator[np.ndarray]:
+    """Turned and zoomed, a photo gives the detector false finds that it has not learnt by heart."""
+    height, width = pixels.shape[:2]
+    for turn, zoom in product((0, 20, 90, 135, 180, 250), (0.55, 1, 1.7)):
+        affine = cv2.getRotationMatrix2D((width / 2, height / 2), turn, zoom)
+        yield cv2.warpAffine(pixels, affine, (width, height), borderMode=cv2.BORDER_REFLECT)
 
 
 def gather(train: Path) -> list[RealLine]:
@@ -97,8 +108,9 @@ def gather(train: Path) -> list[RealLine]:
                 if region.text and not region.ignore and len(region.points) % 2 == 0
                 if Band(region.points).height >= _LEAST_HEIGHT
             ]
-            for polygon, text in _lines_of(source, pixels, words, detector, teacher):
-                lines.append(RealLine(_cut(pixels, polygon), text, source, is_held_out))
+            for view in _views(pixels) if source == "textless" else [pixels]:
+                for polygon, text in _lines_of(source, view, words, detector, teacher):
+                    lines.append(RealLine(_cut(view, polygon), text, source, is_held_out))
         print(f"{source}: {len(lines)} real lines so far", flush=True)
     return lines
 

@@ -13,7 +13,7 @@ import numpy as np
 from training.reader.alphabet import can_spell, span, symbols_of, wide_index
 from training.reader.fonts import EM, pick_font
 from training.reader.real import MARGIN, RealLine
-from training.reader.texts import CJK, code, line_of_text
+from training.reader.texts import CJK, code, like_lao, line_of_text
 from training.reader.typeset import Place, Style, typeset
 from training.reader.wear import dotted, photographed, reframed, worn
 from triglyph.reading.scripts import FOREIGN, NO_TEXT, SIDEWAYS, UPRIGHT, UPSIDE_DOWN, is_mark
@@ -21,13 +21,15 @@ from triglyph.reading.strips import ROWS, standardised, stood_up
 
 # How often a line of each sort is drawn.
 SHARES = {
-    "real": 22, "latin": 29, "zh": 11, "zh_TW": 5, "ja": 9, "ko": 5.5, "cyrillic": 4.5, "greek": 2.2, "arabic": 5.5,
-    "hebrew": 2.2, "devanagari": 6.5, "thai": 5.5, "display": 0.8, "foreign": 3, "no text": 1.2,
+    "real": 21, "latin": 33, "zh": 7.5, "zh_TW": 5, "ja": 7, "ko": 3.5, "cyrillic": 5, "greek": 1.8, "arabic": 4,
+    "hebrew": 1.6, "devanagari": 7, "thai": 6.5, "display": 0.7, "foreign": 4, "no text": 2.5,
 }  # fmt: skip
 _REAL_SHARES = {
     "curved": 36, "forms": 30, "web": 10, "typed": 5, "scene": 3, "strokes": 4, "bilingual": 4, "handwriting": 2.5,
 }  # fmt: skip
 _UPSIDE_DOWN = 0.04
+_FALSE_FINDS = 0.6  # of the lines without text; the others are cut from photos at random
+_REPEATED = 0.6  # of the misread texts, which are drawn anew; so rare letters come up as often as they need to
 _COLUMNS = {"ja": 0.4, "zh": 0.1, "zh_TW": 0.2, "ko": 0.06, "latin": 0.015}
 _NO_COLUMNS = slice(0)
 _STOOD_UP = 0.6  # of the CJK columns; the others teach where their characters lie
@@ -47,6 +49,7 @@ class Sample(NamedTuple):
     sort: str
     is_stood_up: bool = False  # its places are certain, and it teaches only the wide symbols
     known: slice = _NO_COLUMNS  # the columns of a foreign line that are in a script of the reader's
+    text: str = ""  # of a drawn line
 
 
 @cache
@@ -56,6 +59,8 @@ def _foreign_letters(script: str) -> tuple[list[str], list[str]]:
 
 
 def foreign_text(random: Random, script: str) -> str:
+    if script == "Lao":
+        return like_lao(random) or foreign_text(random, script)
     letters, marks = _foreign_letters(script)
     lengths = [random.randint(2, 6) for _ in range(random.randint(1, 3))]
     return " ".join("".join(random.choice(letters) + random.choice(marks) for _ in range(count)) for count in lengths)
@@ -78,10 +83,20 @@ class Supply:
         for line in real:
             if not line.is_held_out and can_spell(line.text) and _is_plausible(line):
                 self._real[line.source].append(line)
+        self._false_finds = [line for line in real if not line.is_held_out and not line.text]
         self._sorts, self._totals = list(SHARES), list(accumulate(SHARES.values()))
+        self._misread: list[Sample] = []
+
+    def repeat(self, misread: list[Sample]) -> None:
+        self._misread += [sample for sample in misread if sample.text and self._random.random() < _REPEATED]
 
     def draw(self, sort: str | None = None) -> Sample:
         random = self._random
+        if self._misread:
+            misread = self._misread.pop()
+            for _ in range(3):  # a font may lack its letters
+                if again := self._drawn(misread.sort, misread.text):
+                    return again
         sort = sort or random.choices(self._sorts, cum_weights=self._totals)[0]
         make = {"real": self._real_line, "no text": self._no_text, "foreign": self._foreign}.get(sort, self._drawn)
         while (sample := make(sort)) is None:
@@ -100,6 +115,9 @@ class Supply:
 
     def _no_text(self, sort: str) -> Sample:
         random = self._random
+        if random.random() < _FALSE_FINDS:
+            crop = random.choice(self._false_finds).crop[:: random.choice([1, -1]), :: random.choice([1, -1])]
+            return Sample(standardised(reframed(random, np.ascontiguousarray(crop), MARGIN)), [], NO_TEXT, sort)
         photo, rows = random.choice(self._photos), random.randint(12, 100)
         columns = min(round(rows * random.uniform(0.6, 5)), photo.shape[1])
         top, left = random.randint(0, len(photo) - rows), random.randint(0, photo.shape[1] - columns)
@@ -114,8 +132,9 @@ class Supply:
     def _foreign(self, sort: str) -> Sample | None:
         """Half of these have a known word at one end."""
         random = self._random
-        script = random.choice([*FOREIGN_SCRIPTS, "Armenian", "Armenian", "Georgian"])
+        script = random.choice([*FOREIGN_SCRIPTS, "Armenian", "Armenian", "Georgian", *["Lao"] * 7])
         families = {f"noto/NotoS*{script}-[RB]*": 1, "dejavu/DejaVuSans[.-]*": 0.5, "freefont/FreeS*": 0.5}
+        families |= {"noto/NotoLoopedLao-*": 1, "noto/NotoS*Lao-*": 1, "lao/*": 0.5} if script == "Lao" else {}
         fonts, text = [pick_font(random, sort, families), pick_font(random, "fallback")], foreign_text(random, script)
         known, leads = line_of_text(random, "latin")[:12].strip() * (random.random() < 0.5), random.random() < 0.5
         if not fonts[0].has(text) or not can_spell(known):
@@ -135,10 +154,10 @@ class Supply:
         )
         return Sample(standardised(drawn[0]), places, FOREIGN, sort, known=columns)
 
-    def _drawn(self, script: str) -> Sample | None:
+    def _drawn(self, script: str, text: str = "") -> Sample | None:
         random = self._random
         font, is_column = pick_font(random, script), random.random() < _COLUMNS.get(script, 0)
-        text = code(random) if script == "display" else line_of_text(random, script)
+        text = text or (code(random) if script == "display" else line_of_text(random, script))
         if font.has_only_capitals or (is_column and script == "latin"):
             text = text.upper()
         if not can_spell(text) or (script == "display" and text.strip("0123456789.:-")):
@@ -147,7 +166,7 @@ class Supply:
             return None  # only digits, signs and Latin words may come from another font
         text = text[:12].strip() if is_column else text
         setting = typeset(random, text, [font, pick_font(random, "fallback")], _style(random, script, is_column))
-        if setting and setting.em in range(9, 15) and script == "latin" and random.random() < 0.25:
+        if setting and setting.em in range(9, 15) and script == "latin" and random.random() < 0.3:
             setting = dotted(random, setting)
         is_dense = script in (*CJK, "devanagari", "thai", "arabic")
         has_ruby = script == "ja" and random.random() < 0.15
@@ -162,7 +181,7 @@ class Supply:
             )
         if is_column:
             places = [place._replace(symbol=SIDEWAYS) if place in wide else place for place in places]
-        return Sample(strip, places, UPRIGHT, script)
+        return Sample(strip, places, UPRIGHT, script, text=text)
 
 
 def _is_plausible(line: RealLine) -> bool:

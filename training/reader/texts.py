@@ -17,7 +17,7 @@ from training.reader.alphabet import KANA, SIGNS, can_spell, everyday, span, uni
 
 # For each script, the weights of its languages.
 LANGUAGES = {
-    "latin": {"en": 42, "vi": 13, "fr": 6, "de": 5, "es": 4, "tr": 4, "pl": 3, "cs": 3, "pt": 3, "it": 2}
+    "latin": {"en": 42, "vi": 24, "fr": 6, "de": 5, "es": 4, "tr": 4, "pl": 6, "cs": 3, "pt": 3, "it": 2}
     | dict.fromkeys(["ro", "hu", "sv", "da", "nb", "fi", "nl", "sk", "sl", "lt", "lv", "is", "ca", "sh"], 1),
     "cyrillic": {"ru": 12, "uk": 4, "bg": 2, "mk": 1, "sr": 1},
     "greek": {"el": 1},
@@ -31,6 +31,8 @@ CJK = ("zh", "zh_TW", "ja", "ko")
 _UNSPACED = ("zh", "zh_TW", "ja", "th")
 _DOMAINS = ("gtk30", "gtk30-properties", "glib20", "iso_3166-1", "iso_639-2", "shared-mime-info", "coreutils", "apt")
 _FORTUNES = "art computers cookie definitions education law literature medicine people politics science wisdom work"
+_LAO_MARKS = "\u0eb1" + span("\u0eb3", "\u0eb9") + span("\u0ec8", "\u0ecd")
+_LAO = "ກຂຄງຈຊຍດຕຖທນບປຜຝພຟມຢຣລວສຫອຮະາເແໂໃໄ" + _LAO_MARKS
 _VOCABULARY = 60_000
 _FLATTENING = 0.7  # the power of a word's frequency by which it is drawn, so that rare letters come up
 # In a pattern, # is a digit, 9 one to three, A and a are letters, x any of these, and W and w are words.
@@ -190,6 +192,12 @@ def _pointed(random: Random, text: str) -> str:
     return re.sub("[א-ת]", lambda it: it[0] + random.choice([*span("\u05b4", "\u05b9"), "\u05b0", "\u05bc", ""]), text)
 
 
+def _lightly_pointed(random: Random, text: str) -> str:
+    """With the few signs of everyday Arabic, which the word lists leave out."""
+    signs = ["\u0651"] * 3 + ["\u064f", "\u064e", "\u0650"] + [""] * 30
+    return re.sub("\\B[ب-غف-ي](?![\u064b-\u0655])", lambda it: it[0] + random.choice(signs), text)
+
+
 def _made_up(random: Random, script: str, language: str, length: int, may_jumble: bool) -> str:
     jumble = random.choice([0, 0.1, 0.3, 1] if script in CJK else [0] * 6 + [0.1, 0.6]) * may_jumble
     codes = random.choice([0.02, 0.05, 0.15, 0.5, 1] if language == "en" else [0.01, 0.01, 0.03, 0.15])
@@ -202,6 +210,14 @@ def _made_up(random: Random, script: str, language: str, length: int, may_jumble
             token = random.choice(_OWN_WRAPPINGS.get(script, _WRAPPINGS).split("|")).replace("_", token)
         text += token + " " * (language not in _UNSPACED and (language != "ko" or random.random() < 0.6))
     return text
+
+
+def like_lao(random: Random) -> str:
+    """Thai words in Lao letters, which Unicode lists in the same order, and which look much alike."""
+    text = "".join(_word(random, "th") for _ in range(random.randint(1, 5)))
+    return re.sub(f"[^{_LAO}]", "", "".join(chr(ord(letter) + ord("ກ") - ord("ก")) for letter in text)).lstrip(
+        _LAO_MARKS
+    )
 
 
 def line_of_text(random: Random, script: str, *, may_jumble: bool = True) -> str:
@@ -223,4 +239,6 @@ def line_of_text(random: Random, script: str, *, may_jumble: bool = True) -> str
         text = _upper(text, language)
     if random.random() < 0.14 and script in ("arabic", "hebrew"):
         text = _pointed(random, text)
+    elif random.random() < 0.3 and script == "arabic":
+        text = _lightly_pointed(random, text)
     return " ".join(text[:60].split())

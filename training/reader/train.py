@@ -24,7 +24,7 @@ def _descend(network: Network, supply: Supply, steps: range, pace: float, checkp
     """The learning rate falls evenly, from `pace` times the usual at step 0 to nothing at the last."""
     descent, tally, start = Descent(network), Counter(), time.monotonic()
     for step, batch in zip(steps, batches(supply), strict=False):
-        backward(network, batch, tally)
+        supply.repeat(backward(network, batch, tally))
         descent.step(pace * min((step - steps.start + 1) / _WARM_UP, 1) * (1.002 - step / steps[-1]))
         if step % _SAVE_EVERY == 0 or step == steps[-1]:
             torch.save((step, network.state_dict()), partial := checkpoint.with_suffix(".partial"))

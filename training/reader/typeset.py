@@ -9,9 +9,11 @@ import numpy as np
 import uharfbuzz
 
 from training.reader.alphabet import symbols_of
-from training.reader.fonts import Font, Glyph
+from training.reader.fonts import EM, Font, Glyph
 from triglyph.reading.letters import is_wide
 from triglyph.reading.scripts import MIRRORED, is_mark, is_right_to_left, reordered
+
+_MARK_STRAY = 0.02  # ems
 
 
 class Place(NamedTuple):
@@ -99,6 +101,8 @@ def typeset(random: Random, text: str, fonts: list[Font], style: Style) -> Setti
                 if style.is_column:
                     glyph, advance = _laid_down(glyph, advance, em), em if is_wide(letters[0]) else 0.9 * em
                 x, y = pen + position.x_offset * scale + glyph.left, baseline - position.y_offset * scale - glyph.top
+                if not advance and em == EM:  # fonts differ in where they put a mark
+                    x, y = x + random.gauss(0, _MARK_STRAY * em), y + random.gauss(0, _MARK_STRAY * em / 2)
                 stamps.append((glyph.ink, round(x), round(y + stray)))
                 pen += advance
             pen += style.spacing * em * (letters == [" "])

@@ -14,6 +14,7 @@ _ACROSS = (np.arange(ROWS, dtype=np.float32)[:, None] + 0.5) / ROWS - 0.5
 _NOISE = np.random.default_rng(0).standard_normal((256, 4096), np.float32)
 _BLOTCHES = cv2.GaussianBlur(_NOISE, (0, 0), 1.5) * 5.3
 _CLOUDS = cv2.GaussianBlur(_NOISE, (0, 0), 12) * 42
+_RIPPLES = cv2.GaussianBlur(_NOISE, (0, 0), 4) * 14
 _PITCH = 4  # pixels between dots
 LONGEST = 2000  # columns
 
@@ -63,10 +64,15 @@ def _cluttered(random: Random, setting: Setting, ink: np.ndarray, box: tuple[int
         ruby = _shifted(ink, random.uniform(0, width / 2), top - (top + height) / 2 - random.uniform(0, 2), 0.5)
         np.maximum(clutter, ruby, out=clutter)
     for side in (-1, 1):
-        if random.random() < 0.15:
-            row = _shifted(ink, random.uniform(-1, 1) * em, side * (height + em * random.uniform(0, 0.25)))
+        if random.random() < 0.18:
+            gap = em * random.uniform(-0.12 * (height > 0.85 * em), 0.25)  # descenders may pass between ascenders
+            row = _shifted(ink, random.uniform(-1, 1) * em, side * (height + gap))
             np.maximum(clutter, row, out=clutter)
-    rules = [(0.08, setting.baseline + random.uniform(0.03, 0.25) * em), (0.03, top - random.uniform(0.05, 0.25) * em)]
+    underlined = 0.4 if any(place.symbol in ("_", "@") for place in setting.places) else 0.08  # as links are
+    rules = [
+        (underlined, setting.baseline + random.uniform(0.03, 0.25) * em),
+        (0.03, top - random.uniform(0.05, 0.25) * em),
+    ]
     for chance, y in [*rules, (0.02, top + height * random.uniform(0.4, 0.65))]:
         if random.random() < chance:
             cv2.line(
@@ -102,6 +108,17 @@ def _grid(random: Random, left: float, middle: float, height: float, scale: floa
     return [left - 0.5 + along * scale + shear * _ACROSS, middles - 0.5 + heights * _ACROSS]
 
 
+def _reshaped(random: Random, grid: list[np.ndarray], scale: float) -> list[np.ndarray]:
+    """Other proportions, and slightly other curves, as if in a font that training lacks."""
+    xs, ys = grid
+    bulge = random.gauss(0, 0.12) * (_ACROSS**2 - 0.25) + random.gauss(0, 0.3) * _ACROSS * (_ACROSS**2 - 0.25)
+    ripple = random.uniform(0, 0.6) * scale
+    return [
+        xs + ripple * _patch(random, _RIPPLES, xs.shape),
+        ys + ripple * _patch(random, _RIPPLES, xs.shape) * 0.6 + bulge * ROWS * scale,
+    ]
+
+
 def _ground(random: Random, photos: list[np.ndarray], shape: tuple[int, ...]) -> np.ndarray:
     """A piece of a photo, from 0 to 1."""
     photo, zoom = random.choice(photos), _between(random, 0.7, 4)
@@ -135,10 +152,12 @@ def _painted(
         ground = _ground(random, photos, ink.shape) * random.uniform(0.2, 0.9)
         ink = ground + ink * (1 - ground)
     if random.random() < 0.1:  # a stamp's edge, a pen's stroke or a watermark
+        stroke, width = np.zeros(ink.shape, np.uint8), random.choice([1, 1, 2, 2, 8, 14])
         ends = [(random.randrange(ink.shape[1]), y) for y in (-4, ROWS + 4)]
-        stroke = cv2.line(
-            np.zeros(ink.shape, np.uint8), *ends, 255, width := random.choice([1, 1, 2, 8, 14]), cv2.LINE_AA
-        )
+        if random.random() < 0.3:
+            cv2.circle(stroke, (ends[0][0], random.randint(-ROWS, 2 * ROWS)), 2 * ROWS, 255, width, cv2.LINE_AA)
+        else:
+            cv2.line(stroke, *ends, 255, width, cv2.LINE_AA)
         ink = np.maximum(ink, stroke * np.float32(random.uniform(0.3, 1 if width < 3 else 0.5) / 255))
     return ink
 
@@ -195,8 +214,8 @@ def worn(
             min(top, setting.baseline - 0.75 * em),
             max(bottom, setting.baseline + random.uniform(0, 0.2) * em),
         )
-    loose = random.choice([0.08, 0.14, 0.14, 0.2, 0.35]) * (bottom - top)
-    top, bottom = top - random.uniform(-0.15, 1) * loose, bottom + random.uniform(-0.15, 1) * loose
+    loose = random.choice([0.08, 0.14, 0.14, 0.2, 0.25, 0.4]) * (bottom - top)
+    top, bottom = top - random.uniform(-0.12, 1) * loose, bottom + random.uniform(-0.12, 1) * loose
     if bottom > setting.baseline + 0.15 * em and not is_dense and random.random() < 0.15:  # descenders are cut short
         bottom = setting.baseline + random.uniform(0.08, 0.2) * em
     top -= has_ruby * random.choice([0, 0, 0.2, 0.45]) * em
@@ -214,6 +233,8 @@ def worn(
         columns,
         random.choice([0.1, 0.4, 1.0]) if is_rough else 0.15,
     )
+    if em == EM and random.random() < 0.45:
+        grid = _reshaped(random, grid, scale)
 
     def framed(layer: np.ndarray) -> np.ndarray:
         return cv2.remap(layer, *grid, cv2.INTER_LINEAR if em >= EM else cv2.INTER_CUBIC) * np.float32(1 / 255)
