@@ -21,7 +21,7 @@ from triglyph.stages.neural.networks import Inspector, Locator
 
 LOCATOR_STEPS, INSPECTOR_STEPS = 60_000, 48_000
 # The inspector learns from the locator at these shares of its training. The young one makes many more mistakes.
-LOCATOR_AGES = (0.5, 0.8)
+LOCATOR_AGES = (0.5, locator.LATE)
 CALIBRATION_BATCHES = 8
 
 

@@ -40,8 +40,10 @@ SETS: dict[str, tuple[Composer, int]] = {
     "fresh/comics": (partial(documents.compose, "comics"), 200),
     "fresh/devices": (partial(documents.compose, "devices"), 150),
     "fresh/clutter": (partial(documents.compose, "clutter"), 200),
+    "rare/all": (partial(documents.compose, "rare"), 1200),
+    "fresh/rare": (partial(documents.compose, "rare"), 200),
 }
-KINDS = ("scenes", "pages", "comics", "devices", "clutter")
+KINDS = ("scenes", "pages", "comics", "devices", "clutter", "rare")
 _SEEDS_OF_A_SET = 100_000
 
 

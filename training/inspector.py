@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import cycle
+from itertools import compress, cycle, islice
 from pathlib import Path
 
 import cv2
@@ -35,9 +35,12 @@ from triglyph.stages.neural.networks import Inspector, Locator, Verdicts
 from triglyph.stages.neural.strips import Strips, straighten
 
 COLUMNS, BATCH = 128, 64
-MIX = {"curved": 0.11, "bilingual": 0.07, "scene": 0.015, "strokes": 0.12, "web": 0.035, "textless": 0.02}
-MIX |= {"forms": 0.03, "handwriting": 0.025, "typed": 0.015, "manuscripts": 0.1, "mistakes": 0.1}
-MIX |= {"scenes": 0.165, "pages": 0.095, "comics": 0.055, "devices": 0.02, "clutter": 0.025}
+MIX = {"curved": 0.115, "bilingual": 0.07, "scene": 0.015, "strokes": 0.1, "web": 0.04, "textless": 0.015}
+MIX |= {"forms": 0.025, "handwriting": 0.015, "typed": 0.01, "manuscripts": 0.09, "mistakes": 0.1}
+MIX |= {"scenes": 0.16, "pages": 0.07, "comics": 0.055, "devices": 0.015, "clutter": 0.015, "rare": 0.025}
+# Strips are drawn by their length, so these would hardly come up; and nearly all short strips would be mistakes.
+MIX |= {"lone": 0.045, "leftward": 0.02}
+_LONGEST_LONE, _MOST_LONE = 48, 3  # columns of such a strip, and how many a picture gives
 VIEWS = {"strokes": 12, "manuscripts": 14, "typed": 3, "scene": 2, "web": 2}  # of a picture by each locator, if not one
 MOST_DRAWN = 1800  # pictures of a kind; their strips are held in memory
 # (columns, rows, 3) pixels, (columns, verdicts) targets, and (columns, rows) ink targets.
@@ -103,21 +106,20 @@ def _shaken(rng: np.random.Generator, areas: Bands) -> Bands:
 
 def _inspect(
     rng: np.random.Generator, locator: Locator, example: Example, source: str, labels: list[dict]
-) -> Iterator[Atlas]:
+) -> list[Atlas]:
+    """One for each area."""
     seen = example.image if source in drawing.KINDS else vary_colours(rng, example.image, 0.3)
     areas = locate(seen, locator)
-    if len(areas):
-        areas = _shaken(rng, some_areas(rng, areas, INSPECTOR))
-        strips = straighten(example.image, areas, INSPECTOR)
-        text = text_target(example, strips.columns)
-        words = _drawn_words(labels) if labels else example.words
-        space = space_target([] if source in ("bilingual", *sources.LINE_SETS) else words, strips)
-        targets = Verdicts(text, _body_target(labels, strips), space, _direction_target(labels, strips, text))
-        yield (
-            strips.pixels.transpose(1, 0, 2),
-            np.column_stack(targets),
-            ink_target(example.mask, areas, INSPECTOR, text),
-        )
+    if not len(areas):
+        return []
+    areas = _shaken(rng, some_areas(rng, areas, INSPECTOR))
+    strips = straighten(example.image, areas, INSPECTOR)
+    text = text_target(example, strips.columns)
+    words = _drawn_words(labels) if labels else example.words
+    space = space_target([] if source in ("bilingual", *sources.LINE_SETS) else words, strips)
+    targets = Verdicts(text, _body_target(labels, strips), space, _direction_target(labels, strips, text))
+    whole = strips.pixels.transpose(1, 0, 2), np.column_stack(targets), ink_target(example.mask, areas, INSPECTOR, text)
+    return list(zip(*(np.split(part, strips.starts[1:-1]) for part in whole), strict=True))
 
 
 def _mistakes(rng: np.random.Generator, locator: Locator, example: Example) -> Iterator[Atlas]:
@@ -141,24 +143,39 @@ def _mistakes(rng: np.random.Generator, locator: Locator, example: Example) -> I
         )
 
 
+def _is_lone(verdicts: Verdicts) -> bool:
+    return len(verdicts.text) <= _LONGEST_LONE and verdicts.text[len(verdicts.text) // 2] == YES
+
+
+def _file(found: dict[str, list[Atlas]], name: str, strips: list[Atlas]) -> None:
+    """Under their source, and again under `lone` or `leftward` if they are so."""
+    verdicts = [Verdicts(*strip[1].T) for strip in strips]
+    found[name] += strips
+    found["lone"] += list(compress(strips, map(_is_lone, verdicts)))[:_MOST_LONE]
+    found["leftward"] += compress(strips, (YES in it.right_to_left for it in verdicts))
+
+
 def gather_strips(data: Path, work: Path, locators: Sequence[Locator], seed: int) -> dict[str, Atlas]:
     rng = np.random.default_rng(seed)
     found: dict[str, list[Atlas]] = {name: [] for name in MIX}
     for name in sources.REAL_SETS:
         for example, locator in ((it, each) for it in sources.load_real(data, work, name) for each in locators):
             for view in range(VIEWS.get(name, 1)):
-                varied = variants.slanted(rng, example) if view > 1 else example
+                varied = variants.slanted(rng, example) if view % 2 and view > 1 else example
                 varied = variants.inked_anew(rng, varied) if name == "manuscripts" and view % 3 == 2 else varied
-                found[name] += _inspect(rng, locator, varied, name, [])
-            for _ in range(6 if name == "textless" else name in sources.PHOTO_SETS):
+                varied = variants.thickened(rng, varied) if name == "manuscripts" and view % 5 == 4 else varied
+                _file(found, name, _inspect(rng, locator, varied, name, []))
+            for _ in range(10 if name == "textless" else name in sources.PHOTO_SETS):
                 found["mistakes"] += _mistakes(rng, locator, example)
     for kind in drawing.KINDS:
         rows = drawing.drawn(work, kind)
         for index, locator in zip(rng.permutation(len(rows))[:MOST_DRAWN], cycle(locators)):
             path, labels = rows[index]
             example = sources.load_drawn(path, labels)
-            found[kind] += _inspect(rng, locator, example, kind, labels)
-            found["mistakes"] += _mistakes(rng, locator, example) if kind in ("comics", "devices", "clutter") else ()
+            _file(found, kind, _inspect(rng, locator, example, kind, labels))
+            for close_up in islice(variants.close_ups(example), 2 * (kind in ("scenes", "rare"))):
+                _file(found, kind, _inspect(rng, locator, close_up, kind, []))
+            found["mistakes"] += _mistakes(rng, locator, example) if kind not in ("scenes", "pages") else ()
     return {name: tuple(map(np.concatenate, zip(*parts, strict=True))) for name, parts in found.items()}
 
 

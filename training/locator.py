@@ -37,8 +37,13 @@ MIX = {
     "devices": (0.02, replace(_DRAWN, on_text=0.75, turn=0.08, quarter_turn=0.04)),
     "clutter": (0.035, replace(_DRAWN, on_text=0.3, quarter_turn=0.02)),
 }
+# The last steps trade some ordinary drawn pictures for rare kinds, which need few steps and no share before.
+LATE = 0.8  # the share of the steps after which they begin
+LATE_MIX = MIX | {name: (MIX[name][0] - less, MIX[name][1]) for name, less in (("pages", 0.04), ("scenes", 0.02))}
+LATE_MIX["rare"] = (0.06, replace(_DRAWN, quarter_turn=0.12))
+_THICKENED_SHARE = 0.3  # of the late crops of handwriting
 _CUT_OUT_SHARE = 0.05  # of the crops of photos
-_DRAWN_SCALE = {"pages": 0.85, "comics": 0.8}  # real pages are larger than drawn ones, and so are shrunk
+_DRAWN_SCALE = {"pages": 0.85, "comics": 0.8, "rare": 0.85}  # real pages are larger than drawn ones, and so are shrunk
 
 
 def locator_loss(answer: torch.Tensor, stacked: torch.Tensor) -> torch.Tensor:
@@ -65,16 +70,20 @@ def load_examples(data: Path, work: Path) -> dict[str, list[Example]]:
     return examples | {name: list(sources.load_real(data, work, name)) for name in sources.REAL_SETS}
 
 
-def draw_batch(rng: np.random.Generator, examples: dict[str, list[Example]]) -> tuple[np.ndarray, np.ndarray]:
-    crops = []
-    for name in rng.choice(list(MIX), BATCH, p=[share for share, _ in MIX.values()]):
+def draw_batch(
+    rng: np.random.Generator, examples: dict[str, list[Example]], *, is_late: bool = False
+) -> tuple[np.ndarray, np.ndarray]:
+    crops, mix = [], LATE_MIX if is_late else MIX
+    for name in rng.choice(list(mix), BATCH, p=[share for share, _ in mix.values()]):
         example = examples[name][rng.integers(len(examples[name]))]
         if name in drawing.KINDS:
             example = replace(example, image=cv2.imdecode(example.image, cv2.IMREAD_COLOR_RGB))
         elif name in sources.PHOTO_SETS and example.words and rng.random() < _CUT_OUT_SHARE:
             example = variants.cut_out(rng, example)
+        elif is_late and name in sources.WRITTEN_SETS and rng.random() < _THICKENED_SHARE:
+            example = variants.thickened(rng, example)
         scale = _DRAWN_SCALE.get(name) or LOCATOR.first_scale(*example.image.shape[:2])
-        crops.append(random_crop(rng, example, SIDE, scale, MIX[name][1]))
+        crops.append(random_crop(rng, example, SIDE, scale, mix[name][1]))
     pixels, targets = zip(*crops, strict=True)
     return np.stack(pixels), np.stack(targets)
 
@@ -90,7 +99,7 @@ def fit_locator(
         network.start_from(start, np.concatenate([draw_batch(rng, examples)[0] for _ in range(4)]))
 
     def batch_loss(rng: np.random.Generator) -> torch.Tensor:
-        pixels, targets = map(torch.from_numpy, draw_batch(rng, examples))
+        pixels, targets = map(torch.from_numpy, draw_batch(rng, examples, is_late=stop > round(LATE * steps)))
         return locator_loss(network(pixels), targets)
 
     fit(network, batch_loss, steps, work / "locator.pt", seed, stop)

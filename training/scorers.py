@@ -1,16 +1,12 @@
 """Fit the default model's two mixtures by MMS, on pictures that its networks have not seen."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
-
-import numpy as np
 
 from training import drawing, sources, variants
 from triglyph.adaptation.samples import Sample, fit_scorer, label_along_bands
 from triglyph.adaptation.targets import Example
-from triglyph.geometry.bands import length_of, thickness_of
 from triglyph.model import Model
 from triglyph.pipeline import find_candidates
 from triglyph.presets import NeuralPreset
@@ -23,17 +19,8 @@ SHORT_FEATURES = ("density", *EVIDENCE)
 SHARES = {"curved": 3, "bilingual": 2, "scene": 0.5, "strokes": 1, "web": 1, "forms": 1, "textless": 1}
 SHARES |= {"handwriting": 0.5, "typed": 0.5, "manuscripts": 0.5, "close-ups": 0.3}
 SHARES |= {"fresh/scenes": 1, "fresh/short": 0.5, "fresh/pages": 1.5, "fresh/comics": 1, "fresh/devices": 0.3}
-SHARES |= {"fresh/clutter": 0.3}
+SHARES |= {"fresh/clutter": 0.3, "fresh/rare": 0.5}
 ZOOMS = (1.0, 0.7, 1.3)
-
-
-def _close_ups(example: Example) -> Iterator[Example]:
-    """Lone characters that fill the frame."""
-    for index, word in enumerate(word for word in example.words if length_of(word) < thickness_of(word) > 24):
-        reach = thickness_of(word) * (0.6, 0.8, 1.2)[index % 3]
-        corner = np.maximum(word.mean(axis=(0, 1)) - reach, 0).astype(int)
-        image = example.image[corner[1] : corner[1] + int(2 * reach), corner[0] : corner[0] + int(2 * reach)]
-        yield variants.zoomed(replace(example, image=image, pieces=example.pieces - corner), (4.0, 9.0)[index % 2])
 
 
 def _pictures(data: Path, work: Path, name: str) -> Iterator[Example]:
@@ -42,7 +29,7 @@ def _pictures(data: Path, work: Path, name: str) -> Iterator[Example]:
             variants.zoomed(it, zoom) for it in sources.load_real(data, work, name, held_back=True) for zoom in ZOOMS
         )
     drawn = (sources.load_drawn(*row) for row in drawing.drawn(work, "fresh/short" if name == "close-ups" else name))
-    return (view for example in drawn for view in _close_ups(example)) if name == "close-ups" else drawn
+    return (view for example in drawn for view in variants.close_ups(example)) if name == "close-ups" else drawn
 
 
 def gather_samples(data: Path, work: Path, preset: NeuralPreset) -> list[Sample]:

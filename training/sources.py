@@ -20,6 +20,7 @@ from triglyph.labelled import LabelledImage, Region
 
 PHOTO_SETS = ("curved", "bilingual", "scene", "strokes", "web", "textless")  # their labels leave some text out
 LINE_SETS = ("handwriting", "typed", "manuscripts")  # the last has masks alone, and the teacher finds its lines
+WRITTEN_SETS = ("handwriting", "manuscripts")
 REAL_SETS = (*PHOTO_SETS, "forms", *LINE_SETS)
 TAUGHT_SETS = (*PHOTO_SETS, "manuscripts")
 # The mixtures must see the mistakes that the networks make on pictures new to them.

@@ -1,5 +1,6 @@
 """New pictures from labelled ones, for sets so small that a network would learn them by heart."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 import cv2
@@ -8,7 +9,7 @@ import numpy as np
 from training.synthetic.backdrops import degrade, smooth_noise
 from triglyph.adaptation.targets import Example, example_of_lines
 from triglyph.formats.masks import INK, UNKNOWN
-from triglyph.geometry.bands import thickness_of, to_polygon
+from triglyph.geometry.bands import length_of, thickness_of, to_polygon
 
 
 def zoomed(example: Example, zoom: float) -> Example:
@@ -42,6 +43,26 @@ def slanted(rng: np.random.Generator, example: Example) -> Example:
     words, ignored = ([it @ linear.T + shift for it in group] for group in (example.words, example.ignored))
     pieces = example.pieces @ linear.T + shift
     return replace(example, image=image, mask=mask, words=words, pieces=pieces, ignored=ignored)
+
+
+def thickened(rng: np.random.Generator, example: Example) -> Example:
+    """Dark writing as if from a broader pen."""
+    height = np.median([thickness_of(line) for line in example.words] or [0])
+    reach = max(round(height * rng.uniform(0.01, 0.04)), 1)
+    pen = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * reach + 1,) * 2)
+    mask = None if example.mask is None else cv2.dilate(example.mask, pen)
+    return replace(example, image=cv2.erode(example.image, pen), mask=mask)
+
+
+def close_ups(example: Example) -> Iterator[Example]:
+    """Lone characters that fill the frame. Without masks."""
+    for index, word in enumerate(word for word in example.words if length_of(word) < thickness_of(word) > 24):
+        reach = thickness_of(word) * (0.6, 0.8, 1.2)[index % 3]
+        corner = np.maximum(word.mean(axis=(0, 1)) - reach, 0).astype(int)
+        image = example.image[corner[1] : corner[1] + int(2 * reach), corner[0] : corner[0] + int(2 * reach)]
+        ignored = [polygon - corner for polygon in example.ignored]
+        cut = replace(example, image=image, pieces=example.pieces - corner, words=[], ignored=ignored)
+        yield zoomed(cut, (4.0, 9.0)[index % 2])
 
 
 def inked_anew(rng: np.random.Generator, example: Example) -> Example:

@@ -7,7 +7,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from training.synthetic import backdrops, clutter, comics, devices, figures, pages
+from training.synthetic import backdrops, clutter, comics, devices, figures, pages, rarities
 from training.synthetic.canvas import Canvas, Paint
 from training.synthetic.pen import Box, Pen
 from training.synthetic.phrases import SHAPED_SCRIPTS, SQUARE_SCRIPTS, UNSPACED_SCRIPTS, pick
@@ -52,12 +52,22 @@ PARTS = {
     },
     "comics": {comics.panel: 1},
     "devices": {devices.segments: 3, devices.dots: 3, devices.relief: 2, devices.stacks: 2, _figure: 2},
+    "rare": {
+        rarities.ledger: 5,
+        rarities.repeated_rows: 2,
+        rarities.heavy_hand: 2,
+        rarities.plates: 4,
+        rarities.carved: 2,
+        rarities.texture: 3,
+        pages.titles: 3,
+    },
 }
 
 
 _MEDIA = {
     "pages": ["clean", "clean", "dark", "coloured", "aged", "aged", "copied"],
     "clutter": ["clean", "clean", "clean", "dark", "coloured"],
+    "rare": ["clean", "clean", "clean", "dark", "coloured", "aged"],
 }
 
 
