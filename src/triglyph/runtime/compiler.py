@@ -31,6 +31,8 @@ _OPTIONS = {
     "no_cpython_wrapper": True,
     "_nrt": False,  # without Numba's runtime a function cannot allocate, and counts no references: that is slow
 }
+# They serve closures, array expressions and overloads that are inlined, of which kernels have none.
+_NEEDLESS_PASSES = {"inline_closure_likes", "nopython_rewrites", "inline_overloads", "with_lifting"}
 
 
 class _ForThisProcessor(codegen.JITCPUCodegen):
@@ -61,6 +63,14 @@ class _Whole(_Library):
         super()._optimize_final_module()
 
 
+class _Compiler(compiler.Compiler):
+    def define_pipelines(self) -> list:
+        (pipeline,) = super().define_pipelines()
+        pipeline.passes = [it for it in pipeline.passes if it[0].name() not in _NEEDLESS_PASSES]
+        pipeline.finalize()
+        return [pipeline]
+
+
 cpu_target.target_context.refresh()
 _CONTEXT = cpu_target.target_context.subtarget(enable_nrt=False)
 _CODEGEN = _ForThisProcessor("triglyph")
@@ -75,7 +85,7 @@ def _lowered(inner: Inner, argument_types: tuple) -> Any:
     names = {name: _as_intrinsic(it) if isinstance(it, Inner) else it for name, it in inner.named_globals().items()}
     copy = FunctionType(function.__code__, names | {"__name__": function.__module__}, closure=function.__closure__)
     contexts, library = (cpu_target.typing_context, cpu_target.target_context), _Part(_CODEGEN, copy.__name__)
-    result = compiler.compile_extra(*contexts, copy, argument_types, None, flags, {}, library)
+    result = compiler.compile_extra(*contexts, copy, argument_types, None, flags, {}, library, _Compiler)
     if library.has_dynamic_globals:  # their addresses would mean nothing in the next process
         raise TypeError(f"{function.__name__} must be passed its large arrays")
     return result

@@ -98,6 +98,12 @@ def inner(function: Function) -> Function:
     return cast(Function, Inner(cast(FunctionType, function)))
 
 
+@inner
+def squared(value: float) -> float:
+    """For `**`, Numba compiles a loop that takes any power."""
+    return value * value
+
+
 def with_room(write: Callable[[int], tuple[int, Written]], room: int) -> Written:
     """Kernels allocate nothing: they write while there is room, and count what they had to write.
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from triglyph.runtime.kernel import inner, kernel, with_room
+from triglyph.runtime.kernel import inner, kernel, squared, with_room
 from triglyph.stages.neural.areas import CoreBands
 from triglyph.stages.neural.cores import STEP, Paths, heading, is_inside
 from triglyph.stages.neural.looks import Look, Maps
@@ -46,8 +46,8 @@ def _regress(path: np.ndarray, along: np.ndarray, at: float, reach: float) -> _T
     for index in range(len(path)):
         point, offset = path[index], along[index] - at
         if abs(offset) < reach:
-            weight = point.chance * (1 - (offset / reach) ** 2)
-            total, u, uu = total + weight, u + weight * offset, uu + weight * offset**2
+            weight = point.chance * (1 - squared(offset / reach))
+            total, u, uu = total + weight, u + weight * offset, uu + weight * offset * offset
             x, xu = x + weight * point.x, xu + weight * point.x * offset
             y, yu = y + weight * point.y, yu + weight * point.y * offset
             height, height_u = height + weight * point.height, height_u + weight * point.height * offset
@@ -55,7 +55,7 @@ def _regress(path: np.ndarray, along: np.ndarray, at: float, reach: float) -> _T
     u, variation = u / total, uu - u * u / total + 1e-6
     dx, dy = (xu - x * u) / variation, (yu - y * u) / variation
     # Letters differ in height, so only a long run of them is trusted to show perspective.
-    growth = (height_u - height * u) / (variation + 1.5 * height**2 / total)
+    growth = (height_u - height * u) / (variation + 1.5 * height * height / total)
     return _Trend(x / total - dx * u, y / total - dy * u, height / total - growth * u, dx, dy, growth)
 
 
@@ -63,8 +63,8 @@ def _regress(path: np.ndarray, along: np.ndarray, at: float, reach: float) -> _T
 def _is_straight(path: np.ndarray, line: _Trend) -> bool:
     stray = 0.0
     for index in range(len(path)):
-        stray += ((path[index].y - line.y) * line.dx - (path[index].x - line.x) * line.dy) ** 2
-    return stray / (line.dx**2 + line.dy**2 + 1e-9) < len(path) * (_STRAIGHT_TOLERANCE * line.height) ** 2
+        stray += squared((path[index].y - line.y) * line.dx - (path[index].x - line.x) * line.dy)
+    return stray / (squared(line.dx) + squared(line.dy) + 1e-9) < len(path) * squared(_STRAIGHT_TOLERANCE * line.height)
 
 
 @inner

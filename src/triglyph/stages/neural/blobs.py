@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from triglyph.runtime.kernel import inner, kernel
+from triglyph.runtime.kernel import inner, kernel, squared
 
 FARTHEST_BLOB = 0.56  # from the band's middle, in its heights; beyond lies the next row
 FAINTEST_BLOB = -2.2  # mean logit of the ink map
@@ -85,7 +85,7 @@ def find_blobs(runs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 @inner
 def is_of_the_line(blob: np.record, run: np.record, band_rows: int) -> bool:
     """`run` is one of the blob's, and gives the strip's scale there."""
-    size = blob.pixels * (run.column_step**2 + (band_rows * run.across_step) ** 2)
+    size = blob.pixels * (squared(np.float64(run.column_step)) + squared(band_rows * run.across_step))
     return (
         abs(blob.y) <= FARTHEST_BLOB * blob.pixels
         and blob.logit >= FAINTEST_BLOB * blob.pixels

@@ -54,7 +54,7 @@ def _solve(total: np.ndarray, palette: np.record) -> None:
     for channel in range(3):
         change = (total[_PRODUCT + channel] - mean_share * total[_COLOUR + channel]) / variation
         at_ground += change * (total[_COLOUR + channel] / total[_ONE] - change * mean_share)
-        palette.axis[channel], squared = change, squared + change**2
+        palette.axis[channel], squared = change, squared + change * change
     for channel in range(3):
         palette.axis[channel] /= squared
     palette.offset = -at_ground / squared

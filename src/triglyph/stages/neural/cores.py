@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from triglyph.runtime.answers import ANSWER_STEP, ANSWER_ZERO, CHANCE, VALUE
-from triglyph.runtime.kernel import inner, kernel, with_room
+from triglyph.runtime.kernel import inner, kernel, squared, with_room
 from triglyph.stages.neural.looks import Maps
 from triglyph.stages.neural.networks import CORE_STRIDE, LOCATOR_CELL
 
@@ -73,7 +73,7 @@ def _centre_on_core(core: np.ndarray, x: float, y: float, dx: float, dy: float, 
     spacing, total, moment, peak = max(_PROBE_SPACING * height, 0.5), 1e-6, 0.0, 0.0
     for probe in range(-_PROBES, _PROBES + 1):
         chance = _core_chance(core, x - dy * probe * spacing, y + dx * probe * spacing)
-        pull = chance * chance * chance * (1 - probe * probe / (_PROBES + 1) ** 2)
+        pull = chance * chance * chance * (1 - squared(probe / (_PROBES + 1)))
         total, moment = total + pull, moment + pull * probe * spacing
         peak = max(peak, chance * (abs(probe) <= _PROBES // 2))
     return x - dy * moment / total, y + dx * moment / total, peak
