@@ -51,3 +51,20 @@ def test_columns_follow_their_bands(bands, data):
     taken = Numbered.concatenate(parts).take(np.array(chosen, int))
     assert taken.number.tolist() == chosen
     assert all(np.array_equal(taken.polygon(place), to_polygon(bands[it])) for place, it in enumerate(chosen))
+
+
+@given(rungs(), st.lists(st.floats(0, 1), min_size=1, max_size=5))
+def test_points_lie_between_their_rungs_and_broadcast(band, shares):
+    bands, along = (
+        Bands(np.concatenate([band + 50, band]), len(band) * np.arange(3)),
+        np.array(shares) * (len(band) - 1),
+    )
+    points = bands.point(np.arange(2)[:, None, None], along, np.array([[-0.5], [0.5]]))
+    expected = [[np.interp(along, np.arange(len(band)), band[:, side, axis]) for axis in (0, 1)] for side in (0, 1)]
+    assert np.allclose(points[1], np.swapaxes(expected, 1, 2))
+    assert np.allclose(points[0], points[1] + 50)
+
+
+def test_past_its_ends_a_band_goes_straight_on():
+    bands = Bands(np.array([[[0, 0], [0, 4]], [[10, 0], [10, 4]], [[20, 5], [20, 9]]], float), np.array([0, 3]))
+    assert bands.point(0, np.array([-1.0, 3.0]), 0.0).tolist() == [[-10, 2], [30, 12]]

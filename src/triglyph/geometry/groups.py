@@ -5,13 +5,15 @@ import numpy as np
 
 def starts_of(counts: np.ndarray) -> np.ndarray:
     """For groups of these sizes laid end to end: where each starts, and lastly where they end."""
-    return np.concatenate([[0], np.cumsum(counts)])
+    starts = np.zeros(len(counts) + 1, int)
+    np.add.accumulate(counts, out=starts[1:])
+    return starts
 
 
 def count_up(counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """For groups of these sizes laid end to end: each item's group, and its place within it."""
-    group = np.repeat(np.arange(len(counts)), counts)
-    return group, np.arange(len(group)) - (np.cumsum(counts) - counts)[group]
+    group = np.arange(len(counts)).repeat(counts)
+    return group, np.arange(len(group)) - (counts.cumsum() - counts).repeat(counts)
 
 
 def connected_groups(count: int, links: np.ndarray) -> np.ndarray:

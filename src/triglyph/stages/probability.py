@@ -1,6 +1,7 @@
 """The pseudo-probability f = 1 - exp(-β p) of a Gaussian mixture p with diagonal variances (equations 3 and 5)."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -20,17 +21,21 @@ class Mixture:
     def log_weights(self) -> np.ndarray:
         return self.weight_logits - np.logaddexp.reduce(self.weight_logits)
 
+    @cached_property
+    def log_peaks(self) -> np.ndarray:
+        """(K,) log(w_k N_k) at each mean."""
+        return self.log_weights - 0.5 * (self.log_variances + np.log(2 * np.pi)).sum(axis=1)
+
 
 def log_terms(mixture: Mixture, features: np.ndarray, is_rising: np.ndarray | None = None) -> np.ndarray:
     """log(w_k N_k(x)) as (samples, K), for (samples, features).
 
     Along a feature that `is_rising`, each Gaussian stays at its peak beyond its mean, so that more never scores less.
     """
-    precisions = np.exp(-mixture.log_variances)
-    offsets = mixture.log_weights - 0.5 * (mixture.log_variances + np.log(2 * np.pi)).sum(axis=1)
     farthest = np.inf if is_rising is None else np.where(is_rising, 0, np.inf)
-    rows = zip(mixture.means, precisions, strict=True)
-    return offsets - 0.5 * np.stack([np.square(np.minimum(features - mean, farthest)) @ row for mean, row in rows], 1)
+    rows = zip(mixture.means, np.exp(-mixture.log_variances), strict=True)
+    distances = np.array([np.square(np.minimum(features - mean, farthest)) @ row for mean, row in rows])
+    return mixture.log_peaks - 0.5 * distances.T
 
 
 def log_rate(mixture: Mixture, features: np.ndarray, is_rising: np.ndarray | None = None) -> np.ndarray:
