@@ -179,7 +179,8 @@ class Band:
     def edges(self, along: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The (n, 2) points of the top and of the bottom at these places. Past its ends, a band goes straight on."""
         top, bottom = self.alone.point(0, self.in_rungs(along), np.array([[-0.5], [0.5]]))
-        beyond = along - np.clip(along, 0, self.length)
+        if not (beyond := along - along.clip(0, self.length)).any():
+            return top, bottom
         headings = np.diff(self.alone.rungs.mean(axis=1), axis=0) / np.diff(self._distances)[:, None]
         shift = beyond[:, None] * headings[np.where(beyond > 0, -1, 0)]
         return top + shift, bottom + shift

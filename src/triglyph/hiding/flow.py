@@ -29,8 +29,7 @@ class Viewpoint(NamedTuple):
 
 def heading(band: Band, letters: Sequence[Letter] = ()) -> tuple[complex, complex]:
     """The left and right ends of a line's middle once its letters stand upright, as x + iy."""
-    top, bottom = band.edges(np.array([0, band.length]))
-    left, right = (top + bottom) @ (0.5, 0.5j)
+    left, right = band.alone.middles[0], band.alone.middles[-1]
     return (right, left) if letters and letters[0].start > letters[-1].stop else (left, right)
 
 
