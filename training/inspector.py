@@ -36,10 +36,11 @@ from triglyph.stages.neural.strips import Strips, straighten
 
 COLUMNS, BATCH = 128, 64
 MIX = {"curved": 0.115, "bilingual": 0.07, "scene": 0.015, "strokes": 0.1, "web": 0.04, "textless": 0.015}
-MIX |= {"forms": 0.025, "handwriting": 0.015, "typed": 0.01, "manuscripts": 0.09, "mistakes": 0.1}
-MIX |= {"scenes": 0.16, "pages": 0.07, "comics": 0.055, "devices": 0.015, "clutter": 0.015, "rare": 0.025}
+MIX |= {"forms": 0.025, "handwriting": 0.015, "typed": 0.02, "manuscripts": 0.09, "mistakes": 0.1}
+MIX |= {"scenes": 0.155, "pages": 0.07, "comics": 0.055, "devices": 0.015, "clutter": 0.015, "rare": 0.02}
 # Strips are drawn by their length, so these would hardly come up; and nearly all short strips would be mistakes.
 MIX |= {"lone": 0.045, "leftward": 0.02}
+_PRINTED, _SHOWN_THROUGH = ("typed", "forms", "pages"), 0.15  # the share of their strips that become the sheet behind
 _LONGEST_LONE, _MOST_LONE = 48, 3  # columns of such a strip, and how many a picture gives
 VIEWS = {"strokes": 12, "manuscripts": 14, "typed": 3, "scene": 2, "web": 2}  # of a picture by each locator, if not one
 MOST_DRAWN = 1800  # pictures of a kind; their strips are held in memory
@@ -122,6 +123,11 @@ def _inspect(
     return list(zip(*(np.split(part, strips.starts[1:-1]) for part in whole), strict=True))
 
 
+def _without_text(columns: int, shape: tuple[int, ...]) -> tuple[np.ndarray, np.ndarray]:
+    verdicts = np.array(Verdicts(NO, UNKNOWN, UNKNOWN, UNKNOWN), np.uint8)
+    return np.tile(verdicts, (columns, 1)), np.full(shape, NO_MASK, np.uint8)
+
+
 def _mistakes(rng: np.random.Generator, locator: Locator, example: Example) -> Iterator[Atlas]:
     """False areas in the picture turned or zoomed, which the locator has not learnt by heart."""
     zoom, turn = np.exp(rng.uniform(-0.6, 0.5)), rng.choice([0, 0, 90, 180, 270]) + rng.normal(0, 8)
@@ -136,11 +142,7 @@ def _mistakes(rng: np.random.Generator, locator: Locator, example: Example) -> I
     false = [index for index, (x, y, w, h) in enumerate(boxes) if not labelled[y : y + h, x : x + w].any()]
     if false:
         pixels = straighten(image, areas.take(np.array(false)), INSPECTOR).pixels.transpose(1, 0, 2)
-        yield (
-            pixels,
-            np.tile(np.array(Verdicts(NO, UNKNOWN, UNKNOWN, UNKNOWN), np.uint8), (len(pixels), 1)),
-            np.full(pixels.shape[:2], NO_MASK, np.uint8),
-        )
+        yield pixels, *_without_text(len(pixels), pixels.shape[:2])
 
 
 def _is_lone(verdicts: Verdicts) -> bool:
@@ -186,7 +188,11 @@ def draw_batch(rng: np.random.Generator, atlases: dict[str, Atlas]) -> tuple[np.
         window, verdicts, ink = (part[first : first + COLUMNS] for part in atlases[name])
         if rng.random() < (0.5 if name in {"mistakes", "textless"} else 0.08):  # a column may read upwards
             window, verdicts, ink = window[::-1, ::-1], verdicts[::-1], ink[::-1, ::-1]
-        samples.append((vary_colours(rng, np.ascontiguousarray(window.transpose(1, 0, 2)), 0.5), verdicts, ink.T))
+        pixels = np.ascontiguousarray(window.transpose(1, 0, 2))
+        if name in _PRINTED and rng.random() < _SHOWN_THROUGH:
+            samples.append((variants.shown_through(rng, pixels), *_without_text(COLUMNS, ink.T.shape)))
+        else:
+            samples.append((vary_colours(rng, pixels, 0.5), verdicts, ink.T))
     return tuple(map(np.stack, zip(*samples, strict=True)))
 
 

@@ -77,3 +77,13 @@ def inked_anew(rng: np.random.Generator, example: Example) -> Example:
     shade = ((1 - rng.uniform(0.35, 0.9) * ink) * (1 - rng.uniform(0, 0.4) * stains)).clip(0, 1)
     paper = rng.uniform(170, 250) * (1 - rng.uniform(0, 0.12) * np.arange(3))
     return replace(example, image=degrade(rng, (shade[..., None] * paper.astype(np.float32)).astype(np.uint8)))
+
+
+def shown_through(rng: np.random.Generator, strip: np.ndarray) -> np.ndarray:
+    """Print as it shows through a sheet: faint and soft, and mirrored if it is on the back. Faint text is sharp."""
+    grey = cv2.cvtColor(strip, cv2.COLOR_RGB2GRAY).astype(np.float32)[:, :: rng.choice([1, -1])]
+    ink = cv2.GaussianBlur(np.abs(grey - np.median(grey, axis=0)), (0, 0), rng.uniform(0.7, 1.5))
+    ink *= rng.uniform(8, 30) / (np.percentile(ink, 98) + 1)
+    paper, tint = rng.uniform(150, 255) + rng.normal(0, 6, 3), rng.uniform(0.7, 1.2, 3)
+    grain = rng.normal(0, rng.uniform(0.3, 2), ink.shape)
+    return (paper - (ink + grain)[..., None] * tint).clip(0, 255).astype(np.uint8)
