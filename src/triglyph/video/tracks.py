@@ -98,9 +98,10 @@ class Track:
         shifts = np.mgrid[1:2, -reach : reach + 1, -reach : reach + 1].reshape(3, -1).T
         if self.probes.fit(outer, shifts, _ASTRAY_SHIFTED):
             return Edge.MOVE
-        inner = next((frame for frame in inward if self.probes.match(frame).is_steady), None)
-        if inner is None or _changed_share(inward[0], outer, (0, 0, *outer.size), 16) > _CUT_SHARE:
+        steady = next((place for place, frame in enumerate(inward) if self.probes.match(frame).is_steady), None)
+        if steady is None or _changed_share(inward[0], outer, (0, 0, *outer.size), 16) > _CUT_SHARE:
             return Edge.CUT
-        if not self.has_picture_changed(inner, outer):
+        # A line seems steady before it has faded in fully, and until then a dissolve has changed too little to tell.
+        if not self.has_picture_changed(inward[min(2 * steady, len(inward) - 1)], outer):
             return Edge.SWITCH
-        return Edge.CUT if inner is inward[0] else Edge.GRADUAL
+        return Edge.GRADUAL if steady else Edge.CUT
