@@ -144,6 +144,14 @@ def test_lines_stop_at_a_tables_rules_and_keep_their_signs():
     assert all(line.box[0] <= box[0] + 1 for line, box in zip(result.lines, boxes, strict=True))
 
 
+@pytest.mark.parametrize(("size", "pitch"), [(12, 14), (14, 17), (18, 21)])
+def test_each_digit_of_a_sparse_table_is_a_line(size, pitch):
+    image, digits = page(520, 360), np.random.default_rng(0).choice([*"0000237"], (5, 14))
+    for (column, row), digit in np.ndenumerate(digits):
+        write(image, (90 + 100 * column, 20 + pitch * row), digit, size, anchor="ra")
+    assert [len(line.characters) for line in triglyph.detect(image).lines] == [1] * digits.size
+
+
 def test_a_very_long_line_scores_as_well_as_a_short_one():
     image = page(6200, 80)
     assert write(image, (20, 25), "markets open higher as rates hold steady " * 14, 22)[2] > 5500
