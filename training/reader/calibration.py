@@ -48,7 +48,7 @@ def fit(reader: Reader, lines: Iterable[RealLine]) -> np.ndarray:
     pairs = [(0.0, 0.0)]
     for line in lines:
         crop = line.crop[MARGIN:-MARGIN, MARGIN:-MARGIN, None].repeat(3, axis=2)
-        if line.is_held_out and crop.size and (letters := _letters_of(reader, crop)):
+        if line.is_held_out and line.text and crop.size and (letters := _letters_of(reader, crop)):
             pairs.append((mean_confidence(letters), share_right(line.text, spell(letters)[0])))
     regression = IsotonicRegression(out_of_bounds="clip").fit(*np.transpose(pairs))
     return np.array([_KNOTS, regression.predict(_KNOTS)])

@@ -18,6 +18,7 @@ from triglyph.runtime.layers import round_up
 BATCH_ROWS, BATCH_COLUMNS = 12, 2048  # lines lie end to end in its rows, so nothing is spent on padding
 _WIDE_MULTIPLE = 64  # so that few shapes occur, and oneDNN prepares each once
 _LEAST_LEEWAY = 1.5  # columns
+_FOUND_LEEWAY = 1.4  # frames, round the place where a real letter was found
 _KIND_WEIGHT, _WIDE_WEIGHT = 0.08, 1.5  # of a frame's kind and of a wide symbol, against a narrow symbol
 _MISSED = 0.7  # how far a true symbol's chance falls short in a line that counts as misread
 _MUON_RATE, _ADAM_RATE, _DECAY = 0.0055, 0.0015, 0.03
@@ -67,7 +68,10 @@ def backward(network: Network, batch: Batch, tally: Counter) -> list[Sample]:
             is_taught[frames] = True
             symbols = np.array([NARROW_INDEX.get(place.symbol, NARROW_INDEX[WIDE]) for place in sample.places], int)
             leeways = np.array([(place.leeway + _LEAST_LEEWAY) / FRAME for place in sample.places])
-            loss, found = align(narrow[frames], symbols, middles, leeways, sample.sort != "real")
+            if sample.sort == "real":  # left at a guess, its letters spread until a double letter is one run
+                middles = align(narrow[frames].copy(), symbols, middles, leeways, False)[1] + 0.5
+                leeways = np.full(len(symbols), _FOUND_LEEWAY)
+            loss, found = align(narrow[frames], symbols, middles, leeways, True)
             tally.update({(sample.sort, "loss"): loss, (sample.sort, "count"): len(symbols)})
             is_misread[index] = narrow[frames, symbols].min(initial=0) < -_MISSED
         wide += [

@@ -41,7 +41,7 @@ def main() -> None:
     parser.add_argument("--work", type=Path, default=Path("build/reader"))
     parser.add_argument("--output", type=Path, default=SHIPPED)
     parser.add_argument("--start", type=Path, metavar="FILE", help="a reader to train on from, such as the shipped one")
-    parser.add_argument("--steps", type=int, default=16_000, help="of about 130 lines each")
+    parser.add_argument("--steps", type=int, default=36_000, help="of about 130 lines each")
     parser.add_argument("--pace", type=float, default=1.0, help="the first learning rate, against the usual")
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()

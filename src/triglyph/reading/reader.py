@@ -20,8 +20,6 @@ from triglyph.runtime.sessions import open_session
 
 SHIPPED = Path(__file__).parents[1] / "models" / "reader.npz"
 _FOREIGN_FRAMES = 48  # three heights: a word in a script that the reader lacks leaves its line unread
-# The network takes half of Lao for Thai, but with doubts of both its script and its letters. Thai seldom raises both.
-_LAO_FACTOR = 30  # by which their product is the chance that such a line is foreign
 _EVEN = 0.5  # a line that is likelier to be foreign, or no text, loses confidence
 _WIDE_AT_ONCE = 256  # characters; each has a chance for ten thousand symbols
 
@@ -56,16 +54,12 @@ class Reader:
 
     def look_again(self, attempt: Attempt, pixels: np.ndarray, band: Band) -> Attempt:
         """Mend the doubtful stretches of what was read, unless it is likelier to be foreign or no text."""
-        letters, foreign = attempt.letters, attempt.foreign
-        if _legibility(foreign, attempt.no_text) == 1:
-            letters = looked_again(lambda strip: self._attempt(strip).letters, letters, pixels, band)
-        if letters is attempt.letters and _LAO_FACTOR * foreign < _EVEN:
+        if _legibility(attempt.foreign, attempt.no_text) < 1:
             return attempt
-        share = self.share_right(letters)
-        if any(scripts.script_of(letter.character) == "THAI" for letter in letters):
-            foreign = min(foreign * max(_LAO_FACTOR * (1 - share), 1), 1)
-        confidence = _legibility(foreign, attempt.no_text) * share
-        return attempt._replace(letters=letters, confidence=confidence, foreign=foreign)
+        letters = looked_again(lambda strip: self._attempt(strip).letters, attempt.letters, pixels, band)
+        if letters is attempt.letters:
+            return attempt
+        return attempt._replace(letters=letters, confidence=self.share_right(letters))
 
     def _attempt(self, strip: np.ndarray) -> Attempt:
         chances, kinds, features = self._run(strip)
