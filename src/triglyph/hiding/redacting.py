@@ -16,7 +16,15 @@ from triglyph.hiding.fragments import bridging_lines, mended_lines, turned_lines
 from triglyph.hiding.hider import Hidden, Hider, Options, Report
 from triglyph.hiding.pictures import ODDS, ODDS_FOR_A_MATCH, is_small_on_blank_ground, is_text
 from triglyph.hiding.ringing import has_ripples, wipe_ringing
-from triglyph.hiding.search import Sighting, faint_lines, found_lines, large_lines, tiny_lines, visible_lines
+from triglyph.hiding.search import (
+    Sighting,
+    faint_lines,
+    found_lines,
+    large_lines,
+    narrow_lines,
+    tiny_lines,
+    visible_lines,
+)
 from triglyph.hiding.spans import TEXT, UNREAD, Span
 from triglyph.hiding.transcript import Transcript
 
@@ -101,7 +109,7 @@ class Redactor(Hider):
 
         lines, repeats = [line for line in visible if line.is_found or is_kept(line)], []
         covered = on_found_text | _covers([line for line in lines if not line.is_found], pixels.shape)
-        for search in (large_lines, tiny_lines, partial(faint_lines, visible=visible)):
+        for search in (large_lines, narrow_lines, tiny_lines, partial(faint_lines, visible=visible)):
             for line in search(self._detect, pixels, self.threshold):
                 window, own = local_mask(line.polygon, pixels.shape)
                 if np.count_nonzero(own & ~covered[window]) <= _LETTER_AREA * Band(line.polygon).height ** 2:
