@@ -8,7 +8,7 @@ import pytest
 from PIL import Image, ImageCms, PngImagePlugin
 
 import triglyph
-from tests.lettering import ink, ink_of, page, write, written
+from tests.lettering import ink, ink_of, write, written
 from triglyph.errors import ImageError, TriglyphError
 from triglyph.formats.images import read_image, read_pages
 from triglyph.geometry.bands import Band
@@ -334,7 +334,7 @@ def test_a_line_read_with_many_errors_is_covered_though_nothing_matches(confiden
 
 @pytest.mark.parametrize("width", [360, 297])
 def test_a_banner_in_condensed_capitals_is_covered(width):
-    banner = page(900, 170, (70, 110, 50))
+    banner = Image.new("RGB", (900, 170), (70, 110, 50))
     for row, words in enumerate(("SUMMER SALE IS", "NOW ON IN ALL", "DEPARTMENTS")):
         write(banner, (30, 5 + 50 * row), words, 58, "white", stroke_width=2)
     assert not (triglyph.redact(banner.resize((width, 170))).min(axis=2) > 200).any()
