@@ -26,6 +26,7 @@ CALM_SHARE = 0.75  # of a small faint line that is given the benefit of the doub
 _RIPPLES = 0.25  # how far round a character its ripples are strong, as a share of its narrower side
 SHRINK = 3  # from one copy to the next
 _MOST_STRETCHED = 600_000  # pixels; a larger image is halved in width and quartered in height instead
+_MOST_FLATTENED = 2_500_000  # pixels; a larger image is mostly a page, where the copy would cost a fifth more time
 _SLICE_PIXELS = 2_000_000  # copied at once
 
 
@@ -76,6 +77,8 @@ def large_lines(detect: Detect, pixels: np.ndarray, threshold: float) -> Iterato
 def narrow_lines(detect: Detect, pixels: np.ndarray, threshold: float) -> Iterator[Sighting]:
     """The clear lines of a copy whose letters are twice as wide. Condensed capitals can pass for stripes."""
     height, width = pixels.shape[:2]
+    if height * width > _MOST_FLATTENED:
+        return
     size = (2 * width, height) if height * width < _MOST_STRETCHED else (-(-width // 2), -(-height // 4))
     for line in _clear_lines(detect, cv2.resize(pixels, size, interpolation=cv2.INTER_AREA), threshold):
         if Band(polygon := line.polygon * (width, height) / size).height > SMALL:
