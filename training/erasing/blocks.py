@@ -72,10 +72,7 @@ class Blocks:
         turn = np.array([[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]])
         linear = turn @ [[stretch, -0.2 * (rng.random() < 0.06)], [0, 1]] * em / EM
         half = np.array(sheet.shape[::-1]) / 2
-        place = rng.uniform((-0.95, -0.75), (0.95, 0.75))
-        if columns and rng.random() < 0.4:  # an end, where the bubble comes close
-            place[0] = np.sign(place[0])
-        centre = np.array(shape[::-1]) / 2 + linear @ (half * place)
+        centre = np.array(shape[::-1]) / 2 + linear @ (half * rng.uniform((-0.95, -0.75), (0.95, 0.75)))
         warp = FINENESS * np.column_stack([linear, centre - linear @ half])
         if FINENESS * em < 0.7 * EM:
             sheet = cv2.GaussianBlur(sheet, (0, 0), 0.4 * EM / (FINENESS * em))

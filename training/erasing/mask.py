@@ -38,7 +38,7 @@ LAYERS = (
     Layer("up2", "join2", 32, 32),
     pointwise("head", "up2", 32, 4),  # a logit for each pixel of a 2×2 cell
 )
-STEPS, CROP, DRAWN, REAL = 46_000, (80, 112), 11, 1  # crops of each kind in a batch
+STEPS, CROP, DRAWN, REAL = 33_000, (80, 112), 11, 1  # crops of each kind in a batch
 ROUND, CAPTIONS = 500, 900  # steps, and the captions that are drawn afresh for them
 LINES = 3000
 

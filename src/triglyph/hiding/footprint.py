@@ -21,16 +21,16 @@ from triglyph.runtime import sessions
 from triglyph.runtime.answers import VALUE
 
 NETWORK_FILE = Path(__file__).parents[1] / "models" / "mask.onnx"
-HEIGHTS = (24, 66)  # px; lower lines are doubled, and higher ones shrunk
+HEIGHTS = (24, 56)  # px; lower lines are doubled, and higher ones shrunk
 RIM = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))  # pixels that an edge covers only in part
 # Margins past a line's ends and sides, in its heights.
 NEAR = (0.5, 0.1)  # a mark that comes so close belongs to it, as a full stop or an accent does
 REACH = (2.0, 0.9)  # and is followed this far: through a glow, a trailing dash or the readings beside Japanese
 # Logits, chosen on captions over the training photos and by eye on real pictures.
-_DOUBT_NEAR, _DOUBT_BEYOND = 1.1, 2.5  # taken off the network's for ink; it does not know where the line is
+_DOUBT_NEAR, _DOUBT_BEYOND = 1.5, 2.5  # taken off the network's for ink; it does not know where the line is
 _SURE = 1.0  # the text's colours are learned from such pixels, and a mark must have one
 _INK_COLOUR_WEIGHT, _FRINGE_COLOUR_WEIGHT = 1.5, 1.2
-_LOWEST_BAR = -0.3
+_LOWEST_BAR = -0.6
 _DOUBT_FOR_HALVING = 3.0  # the network sees large text coarsely, and draws its fringe too wide
 _LEAST_EVIDENCE = -2.0  # so that a sure shape can outvote its colour
 _RARE = 0.002  # a share of the pixels that says nothing about a colour
