@@ -102,6 +102,7 @@ class Track:
         if steady is None or _changed_share(inward[0], outer, (0, 0, *outer.size), 16) > _CUT_SHARE:
             return Edge.CUT
         # A line seems steady before it has faded in fully, and until then a dissolve has changed too little to tell.
-        if not self.has_picture_changed(inward[min(2 * steady, len(inward) - 1)], outer):
+        is_fading = not self.probes.match(inward[0]).is_gone  # else it pops up
+        if not self.has_picture_changed(inward[min(2 * steady, len(inward) - 1) if is_fading else steady], outer):
             return Edge.SWITCH
         return Edge.GRADUAL if steady else Edge.CUT
