@@ -25,7 +25,7 @@ TALLEST_FAINT = 64  # pixels in a raised copy, whose window hollows out larger l
 CALM_SHARE = 0.75  # of a small faint line that is given the benefit of the doubt; a marker's edge may cross the rest
 _RIPPLES = 0.25  # how far round a character its ripples are strong, as a share of its narrower side
 SHRINK = 3  # from one copy to the next
-_MOST_STRETCHED = 600_000  # pixels; a larger image is halved in width and quartered in height instead
+_MOST_STRETCHED = 600_000  # pixels; a larger image is flattened instead, which costs a quarter as much
 _MOST_FLATTENED = 2_500_000  # pixels; a larger image is mostly a page, where the copy would cost a fifth more time
 _SLICE_PIXELS = 2_000_000  # copied at once
 
@@ -79,7 +79,7 @@ def narrow_lines(detect: Detect, pixels: np.ndarray, threshold: float) -> Iterat
     height, width = pixels.shape[:2]
     if height * width > _MOST_FLATTENED:
         return
-    size = (2 * width, height) if height * width < _MOST_STRETCHED else (-(-width // 2), -(-height // 4))
+    size = (2 * width, height) if height * width < _MOST_STRETCHED else (width, -(-height // 2))
     for line in _clear_lines(detect, cv2.resize(pixels, size, interpolation=cv2.INTER_AREA), threshold):
         if Band(polygon := line.polygon * (width, height) / size).height > SMALL:
             yield Sighting(polygon, line.score)
