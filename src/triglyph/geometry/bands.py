@@ -92,7 +92,7 @@ def _locate_all(
                 _locate(own, _broadcast(along, i, j, k), _broadcast(across, i, j, k) + 0.5, points[i, j, k])
 
 
-def _in_three_dimensions(values: np.ndarray | float, dtype: type) -> np.ndarray:
+def _in_three_dimensions(values: np.ndarray | float, dtype: type = float) -> np.ndarray:
     return np.array(values, dtype, order="C", ndmin=3)
 
 
@@ -142,7 +142,7 @@ class Bands:
         All three broadcast, to three dimensions at most.
         """
         points = np.empty((*np.broadcast(band, along, across).shape, 2), self.rungs.dtype)
-        places = map(_in_three_dimensions, (band, along, across), (np.int64, float, float))
+        places = _in_three_dimensions(band, np.int64), _in_three_dimensions(along), _in_three_dimensions(across)
         _locate_all(self.rungs, self.starts, *places, points[(None,) * (4 - points.ndim)])
         return points
 
