@@ -255,3 +255,22 @@ def test_cues_come_while_the_video_is_decoded_and_a_lasting_logo_does_not_hold_t
 def test_noise_of_any_size_has_no_cues(tmp_path, size):
     pictures = np.random.default_rng(0).integers(0, 256, (2, *size[::-1], 3), np.uint8).repeat(6, axis=0)
     assert not cues_of(write_clip(tmp_path / "clip.mp4", pictures))
+
+
+def test_a_line_that_is_found_in_part_and_then_in_pieces_is_looked_at_again(tmp_path):
+    class Faltering(Detector):
+        """At first it misses the start of a line, and then a stretch of its middle."""
+
+        def detect(self, image, threshold=0.5):
+            result = super().detect(image, threshold)
+            if result.lines and (share := next(hidden, None)):
+                left, _, right, _ = result.lines[0].box
+                image = image.copy()
+                image[:, int(left + share[0] * (right - left)) : int(left + share[1] * (right - left))] = 90
+                return super().detect(image, threshold)
+            return result
+
+    clip = render(tmp_path / "clip.mp4", [Caption("The ferry leaves at seven every morning", 8, 45)], 50)
+    hidden = iter([(0, 0.28), (0.52, 0.63)])
+    (whole,), (cue,) = cues_of(clip), find_cues(clip, detector=Faltering(), everything=True)
+    assert cue.box == pytest.approx(whole.box, abs=4)

@@ -15,7 +15,7 @@ from triglyph.video.frames import Frame
 from triglyph.video.probes import Probes
 from triglyph.video.search import Search, View
 from triglyph.video.tracks import HEIGHT_RATIO, LONGEST_SUBTITLE, Edge, Track
-from triglyph.video.windows import SAME_PLACE, overlap
+from triglyph.video.windows import SAME_PLACE, overlap, sides, union
 
 _MEMORY_SECONDS, _MEMORY_PIXELS, _LEAST_MEMORY = 1.0, 200_000_000, 4  # how many frames are kept
 _LOPSIDED = 4  # times as much ink lost as gained, or the reverse
@@ -192,6 +192,9 @@ class Tracker:
         known = max((other.track.latest for other in lines), key=lambda other: other.length)
         has_picture_in_it = view.height > HEIGHT_RATIO * known.height and view.line.score < known.line.score
         if has_picture_in_it or view.length < known.length - 2 * view.height:  # or is only a piece
+            whole = union(view.box, known.box)
+            if not has_picture_in_it and max(sides(whole)) > known.length + 2 * view.height:
+                self._watcher.expected.append(whole)  # it shows that the line is longer than it was found
             return
         self._followed = [other for other in self._followed if other is line or other not in lines]
         track.end, track.closing = math.inf, Edge.LIMIT
