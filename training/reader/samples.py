@@ -90,14 +90,14 @@ class Supply:
     def repeat(self, misread: list[Sample]) -> None:
         self._misread += [sample for sample in misread if sample.text and self._random.random() < _REPEATED]
 
-    def draw(self, sort: str | None = None) -> Sample:
+    def draw(self) -> Sample:
         random = self._random
         if self._misread:
             misread = self._misread.pop()
             for _ in range(3):  # a font may lack its letters
                 if again := self._drawn(misread.sort, misread.text):
                     return again
-        sort = sort or random.choices(self._sorts, cum_weights=self._totals)[0]
+        sort = random.choices(self._sorts, cum_weights=self._totals)[0]
         make = {"real": self._real_line, "no text": self._no_text, "foreign": self._foreign}.get(sort, self._drawn)
         while (sample := make(sort)) is None:
             pass
