@@ -38,3 +38,13 @@ def test_a_model_that_knows_the_kind_is_not_given_up_for_one_lucky_image():
 
 def test_any_gain_counts_on_a_kind_that_is_new():
     assert choose(images(0, 0, 100), [images(0, 0, 900)]) == 0
+
+
+def test_easy_images_set_aside_do_not_hide_that_a_kind_is_new():
+    flawless, flawed = images(1000, 1000), images(1000, 990)
+    assert choose(flawless, [flawed, flawless], elsewhere=images(1000, 300, 500, 900)) == 1
+    assert choose(flawless, [flawless], elsewhere=images(1000, 950, 990, 900)) is None
+
+
+def test_one_hard_image_set_aside_does_not_make_a_known_kind_new():
+    assert choose(images(990, 600), [images(970, 640)], elsewhere=images(*[980] * 8)) is None

@@ -30,14 +30,19 @@ def _standard_error_of_gain(before: Scores, after: Scores) -> float:
     return float(np.sqrt((len(gains) - 1) * np.var(gains)))
 
 
-def is_better(before: Scores, after: Scores) -> bool:
-    start = total(before).f
-    needed = SURE_GAIN * _standard_error_of_gain(before, after) if start >= KNOWN_KIND else 0
-    return total(after).f - start > needed
+def is_better(before: Scores, after: Scores, overall: float) -> bool:
+    start, end = total(before).f, total(after).f
+    if overall >= KNOWN_KIND:
+        return end - start > SURE_GAIN * _standard_error_of_gain(before, after)
+    return end > start or end == start > overall  # the few images set aside may be ones that leave nothing to gain
 
 
-def choose(before: Scores, candidates: Sequence[Scores]) -> int | None:
-    """Of the candidates that are better than `before`, the first that is about as good as any."""
-    better = {index: total(it).f for index, it in enumerate(candidates) if is_better(before, it)}
+def choose(before: Scores, candidates: Sequence[Scores], elsewhere: Scores = ()) -> int | None:
+    """Of the candidates that are better than `before`, the first that is about as good as any.
+
+    `elsewhere` has the starting model's scores on the other images. They are new to it too, and show what it knows.
+    """
+    overall = total([*before, *elsewhere]).f
+    better = {index: total(it).f for index, it in enumerate(candidates) if is_better(before, it, overall)}
     best = max(better.values(), default=0)
     return next((index for index, f in better.items() if f >= best - AS_GOOD), None)

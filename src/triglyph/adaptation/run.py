@@ -23,6 +23,8 @@ from triglyph.learning.fitting import METHODS
 from triglyph.model import Model
 from triglyph.pipeline import Pipeline
 
+_SURVEY = 40  # images to learn from, on which the starting model is scored too
+
 
 @dataclass(frozen=True, eq=False)
 class Training:
@@ -74,13 +76,16 @@ def train(
     images = read_sets([sets] if isinstance(sets, str | os.PathLike) else sets)
     with working(seed, progress) as work:
         to_learn_from, aside = split(work.random("split"), images)
-        [before] = _score(work, "Scoring the starting model", [pipeline.model], aside)
+        [start_scores] = _score(
+            work, "Scoring the starting model", [pipeline.model], [*aside, *to_learn_from[:_SURVEY]]
+        )
+        before, elsewhere = start_scores[: len(aside)], start_scores[len(aside) :]
         pictures, used = gather_pictures(work, to_learn_from, pipeline)
         adapter = adapter_for(pipeline.model.preset)
         tuned = [replace(pipeline.model, preset=preset) for preset in adapter.tune(work, pictures, effort)]
         models = refit_scorers(work, adapter, tuned, pictures, method)
         scores = _score(work, "Scoring the result", models, aside)
-    chosen = choose(before, scores)
+    chosen = choose(before, scores, elsewhere)
     model, after = (pipeline.model, before) if chosen is None else (models[chosen], scores[chosen])
     if output is not None:
         model.save(output)
