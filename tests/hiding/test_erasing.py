@@ -85,3 +85,27 @@ def test_transparency_depth_and_profile_are_kept(tmp_path):
     assert info["icc_profile"] == profile and round(info["dpi"][0]) == 300
     samples, _ = erased(grey * np.uint16(201))
     assert samples.dtype == np.uint16 and samples.max() == 255 * 201 and samples.min() > 240 * 201
+
+
+@pytest.mark.parametrize("size", [40, 64])
+def test_a_black_outline_goes_from_a_dark_grainy_ground(size):
+    grain = cv2.GaussianBlur(np.random.default_rng(0).normal(45, 30, (200, 520)), (0, 0), 1)
+    ground = np.dstack([grain.clip(0, 255).astype(np.uint8)] * 3)
+    image = written("ON MONDAY", ground=ground, size=size, fill="white", stroke_width=3, stroke_fill="black")
+    assert triglyph.erase_mask(image)[np.abs(image.astype(int) - ground).max(axis=2) > 20].mean() > 0.995
+
+
+def test_very_large_text_goes_without_seams():
+    image = written("Open 24", size=420, shape=(620, 1800), ground="navy", fill="yellow")
+    assert np.abs(triglyph.erase(image).astype(int) - image[0, 0]).max() <= 12
+
+
+def test_a_drawing_that_a_line_overlaps_is_spared():
+    rules = np.full((200, 520, 3), 255, np.uint8)
+    for x in range(250, 400, 18):
+        cv2.line(rules, (x, 0), (x + 40, 199), (0, 0, 0), 2, cv2.LINE_AA)
+    image = written("Good morning", ground=rules)
+    result = triglyph.detect(image)
+    too_long = replace(result.lines[0], polygon=np.array([(28, 26), (330, 26), (330, 60), (28, 60)], np.float32))
+    mask = footprint(image, replace(result, lines=[too_long]))
+    assert mask[ink("Good morning")].all() and not mask[rules[..., 0] < 128].any()

@@ -4,16 +4,16 @@ import numpy as np
 import torch
 
 from tests.recipes.test_default import data  # noqa: F401 (a fixture)
-from training.erasing import fill, mask
+from training.erasing import edges, fill, mask
 from triglyph.hiding import rays
 from triglyph.runtime import sessions
 from triglyph.runtime.answers import VALUE
 
 
 def test_each_recipe_gives_a_network_and_the_same_one_when_resumed(data, tmp_path):  # noqa: F811
-    for recipe in (mask, fill):
+    for recipe in (mask, edges, fill):
         network = recipe.train(data, tmp_path, 0.002)
-        answer = sessions.run(sessions.open_session(network), np.zeros((32, 48, 3), np.uint8))
+        answer = sessions.run(sessions.open_session(network), np.zeros((32, 48, recipe.LAYERS[0].inputs), np.uint8))
         assert answer.shape[:2] == (16, 24) and answer.shape[2] >= recipe.LAYERS[-1].outputs
         assert recipe.train(data, tmp_path, 0.002) == network
 

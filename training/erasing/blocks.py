@@ -17,6 +17,7 @@ _HEAVY = ("Bold", "Black", "Heavy", "Bebas")
 class Block(NamedTuple):
     coverage: np.ndarray  # uint8
     to_picture: np.ndarray  # (2, 3): from -1..1 across and down the block's box to the picture's own pixels
+    lines: np.ndarray  # (n, 4, 2) the box of each line in the picture, without the readings beside a column
 
 
 def _row(rng: np.random.Generator) -> np.ndarray:
@@ -61,20 +62,26 @@ class Blocks:
             lines[-1] = cv2.pyrDown(lines[-1])
         width, gap = max(line.shape[1] for line in lines), int(EM * rng.uniform(0.05, 0.5))
         sheet = np.zeros((sum(len(line) + gap for line in lines) - gap, width), np.uint8)
-        top, alignment = 0, pick(rng, [0, 0.5])
+        top, alignment, boxes = 0, pick(rng, [0, 0.5]), []
         for line in lines:
             left = int(alignment * (width - line.shape[1]))
             sheet[top : top + len(line), left : left + line.shape[1]] = line
-            top += len(line) + gap
+            right, bottom = left + line.shape[1], top + len(line)
+            upper = max(top, bottom - EM) if columns else top
+            boxes.append([(left, upper), (right, upper), (right, bottom), (left, bottom)])
+            top = bottom + gap
 
         angle = np.pi / 2 if columns else pick(rng, [0] * 6 + [rng.normal(0, 0.15)] * 2 + [rng.uniform(-1.6, 1.6)])
         stretch = 1 if columns else pick(rng, [1, 1, 1, rng.uniform(0.55, 1), rng.uniform(0.7, 1.4)])
         turn = np.array([[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]])
         linear = turn @ [[stretch, -0.2 * (rng.random() < 0.06)], [0, 1]] * em / EM
         half = np.array(sheet.shape[::-1]) / 2
-        centre = np.array(shape[::-1]) / 2 + linear @ (half * rng.uniform((-0.95, -0.75), (0.95, 0.75)))
+        place = rng.uniform((-0.95, -0.75), (0.95, 0.75))
+        if columns and rng.random() < 0.4:  # an end, where the bubble comes close
+            place[0] = np.sign(place[0])
+        centre = np.array(shape[::-1]) / 2 + linear @ (half * place)
         warp = FINENESS * np.column_stack([linear, centre - linear @ half])
         if FINENESS * em < 0.7 * EM:
             sheet = cv2.GaussianBlur(sheet, (0, 0), 0.4 * EM / (FINENESS * em))
         coverage = cv2.warpAffine(sheet, warp, (FINENESS * shape[1], FINENESS * shape[0]))
-        return Block(coverage, np.column_stack([linear * half, centre]))
+        return Block(coverage, np.column_stack([linear * half, centre]), (boxes - half) @ linear.T + centre)

@@ -1,5 +1,7 @@
 """Text in every style that erasing must remove, on grounds that it must spare."""
 
+from typing import NamedTuple
+
 import cv2
 import numpy as np
 
@@ -11,11 +13,19 @@ from training.synthetic.canvas import LUMA
 from training.synthetic.phrases import pick
 
 SHAPE = (128, 160)
-EMS = (19, 62)  # px; what lines of `footprint.HEIGHTS` may be set in
-_GROUNDS = ["photo"] * 14 + ["cartoon"] * 2 + ["line art"] * 4 + ["design"] * 3
+EMS = (19, 62)  # px; what lines of `outlook.HEIGHTS` may be set in
+GROUNDS = ["photo"] * 14 + ["cartoon"] * 2 + ["line art"] * 5 + ["design"] * 3
+_BAYER = np.array([[0, 8, 2, 10], [12, 4, 14, 6], [3, 11, 1, 9], [15, 7, 13, 5]]) / 16
 _BLACK, _WHITE = np.zeros(3), np.full(3, 255.0)
 
 Coat = tuple[np.ndarray, np.ndarray]  # coverage from 0 to 1, and a colour or a picture
+
+
+class Painted(NamedTuple):
+    image: np.ndarray
+    clean: np.ndarray  # as it would be without the text
+    body: np.ndarray  # the coverage of the letters and their outline, from 0 to 1
+    block: Block
 
 
 def _apart(rng: np.random.Generator, other: np.ndarray, contrast: float) -> np.ndarray:
@@ -39,6 +49,19 @@ def _speed_lines(
         cv2.fillPoly(picture, [np.rint(8 * wedge).astype(np.int32)], ink.tolist(), cv2.LINE_AA, 3)
 
 
+def _tail(
+    rng: np.random.Generator, picture: np.ndarray, root: np.ndarray, away: np.ndarray, em: float, paper: np.ndarray
+) -> None:
+    """A bubble's tail, which is much like one more mark at the end of a column. `away` is a unit vector."""
+    side, length = np.array([away[1], -away[0]]), em * rng.uniform(0.4, 1.5) * pick(rng, [1, 1, 1, -0.25])
+    along = np.linspace(0, 1, 6)[:, None]
+    spine = root + length * (along * away + rng.normal(0, 0.35) * along**2 * side)
+    half = em * rng.uniform(0.04, 0.3) * (1 - along) ** rng.uniform(1, 2.5) * side
+    outline = [np.rint(8 * np.vstack([spine - half, (spine + half)[::-1]])).astype(np.int32)]
+    cv2.fillPoly(picture, outline, paper.tolist(), cv2.LINE_AA, 3)
+    cv2.polylines(picture, outline, False, (255 - paper).tolist(), pick(rng, [1, 1, 2, 2, 3]), cv2.LINE_AA, 3)
+
+
 def _frame(rng: np.random.Generator, ground: np.ndarray, block: Block, em: float, *, is_comic: bool) -> np.ndarray:
     """Draw a bubble, a button or a cell close round the text."""
     turn = np.linspace(0, 2 * np.pi, pick(rng, [9, 40, 60, 60]), endpoint=False) + rng.random()
@@ -54,12 +77,19 @@ def _frame(rng: np.random.Generator, ground: np.ndarray, block: Block, em: float
     ring = ring * (1 + em * rng.uniform(0.08, 0.6, 2) / np.hypot(*linear))
     outline, framed = [np.rint(8 * (ring @ linear.T + centre)).astype(np.int32)], ground.copy()
     paper = pick(rng, [_WHITE] * 9 + [_BLACK]) if is_comic else random_colour(rng)
+    if is_comic and rng.random() < 0.4:  # on bare paper, nothing but its shape tells an outline from a letter
+        framed[:] = paper
     cv2.fillPoly(framed, outline, paper.tolist(), cv2.LINE_AA, 3)
     if is_comic or rng.random() < 0.5:
         ink = 255 - paper if is_comic else random_colour(rng)
         cv2.polylines(framed, outline, True, ink.tolist(), pick(rng, [1, 1, 2, 2, 3, 5]), cv2.LINE_AA, 3)
         if is_comic and rng.random() < 0.4:
             _speed_lines(rng, framed, outline[0] / 8, centre, ink)
+        for end in (-1, 1) if is_comic else ():
+            if rng.random() < 0.55:
+                away = end * linear[:, 0] / np.hypot(*linear[:, 0])
+                root = ring[np.argmax(end * ring[:, 0] + rng.normal(0, 0.15) * ring[:, 1])] @ linear.T + centre
+                _tail(rng, framed, root, away, em, paper)
     elif rng.random() < 0.3:  # a dithered or woven panel
         tile = rng.normal(0, rng.uniform(4, 22), (*rng.integers(1, 5, 2), 1))
         weave = np.pad(tile, ((0, len(ground) - len(tile)), (0, ground.shape[1] - tile.shape[1]), (0, 0)), "wrap")
@@ -124,9 +154,21 @@ def _coats(
     return [*coats, (letters * np.float32(opacity), colour)], body
 
 
+def _dithered(rng: np.random.Generator, picture: np.ndarray) -> np.ndarray:
+    """In a few colours, as in a GIF or a coarse print."""
+    step, rows, columns = rng.uniform(12, 52), *np.indices(picture.shape[:2])
+    screens = _BAYER[rows % 4, columns % 4], (rows + columns) % 2 / 2 + 0.25, rng.random(rows.shape)
+    return (np.floor(picture / step + pick(rng, screens)[..., None]) * step).clip(0, 255).astype(np.uint8)
+
+
 def _worn(seed: int, picture: np.ndarray) -> np.ndarray:
-    """A lens, sharpening, noise and compression. A picture and its clean ground take the same seed."""
+    """Dim light, a lens, sharpening, noise and compression. A picture and its clean ground take the same seed."""
     rng = np.random.default_rng(seed)
+    if rng.random() < 0.15:
+        gain = rng.uniform(0.4, 0.85)
+        picture = cv2.convertScaleAbs(picture, alpha=gain, beta=(1 - gain) * rng.uniform(0, 255))
+    if rng.random() < 0.04:
+        return _dithered(rng, picture)
     if (kind := rng.random()) < 0.22:
         picture = cv2.GaussianBlur(picture, (0, 0), pick(rng, [*rng.uniform(0.4, 0.9, 2), rng.uniform(0.9, 1.7)]))
     elif kind < 0.3:
@@ -141,16 +183,10 @@ def _worn(seed: int, picture: np.ndarray) -> np.ndarray:
     return picture
 
 
-def caption(rng: np.random.Generator, blocks: Blocks, grounds: Grounds) -> np.ndarray:
-    """(*SHAPE, 5) uint8: a picture as the mask network sees it, and its `labels`."""
-    kind = pick(rng, _GROUNDS)
+def painted(rng: np.random.Generator, blocks: Blocks, ground: np.ndarray, kind: str, em: float) -> Painted:
+    """Text of about `em` pixels, on a ground that is one of the `GROUNDS`."""
     is_comic = kind == "line art"
-    zoom = 2 if rng.random() < (0.5 if is_comic else 0.22) else 1  # small text is enlarged
-    shape, em = (SHAPE[0] // zoom, SHAPE[1] // zoom), np.exp(rng.uniform(*np.log(EMS))) / zoom
-    if is_comic or zoom > 1:
-        em = min(em, rng.uniform(30, 50) / zoom)
-    ground = grounds.crop(rng, kind, shape, pick(rng, [1, rng.uniform(0.45, 1), rng.uniform(0.7, 1.8)]))
-    block = blocks.block(rng, shape, em, columns=rng.random() < (0.75 if is_comic else 0.02))
+    block = blocks.block(rng, ground.shape[:2], em, columns=rng.random() < (0.75 if is_comic else 0.02))
     is_framed = rng.random() < {"line art": 0.7, "design": 0.5}.get(kind, 0.15)
     if is_framed:
         ground = _frame(rng, ground, block, em, is_comic=is_comic)
@@ -159,6 +195,18 @@ def caption(rng: np.random.Generator, blocks: Blocks, grounds: Grounds) -> np.nd
     for cover, paint in coats:
         image = _lay(image, cover, paint)
     wear = rng.integers(2**32)
-    image, ground = _worn(wear, image), _worn(wear, ground)
+    return Painted(_worn(wear, image), _worn(wear, ground), body, block)
+
+
+def caption(rng: np.random.Generator, blocks: Blocks, grounds: Grounds) -> np.ndarray:
+    """(*SHAPE, 5) uint8: a picture as the mask network sees it, and its `labels`."""
+    kind = pick(rng, GROUNDS)
+    is_comic = kind == "line art"
+    zoom = 2 if rng.random() < (0.5 if is_comic else 0.22) else 1  # small text is enlarged
+    shape, em = (SHAPE[0] // zoom, SHAPE[1] // zoom), np.exp(rng.uniform(*np.log(EMS))) / zoom
+    if is_comic or zoom > 1:
+        em = min(em, rng.uniform(30, 50) / zoom)
+    ground = grounds.crop(rng, kind, shape, pick(rng, [1, rng.uniform(0.45, 1), rng.uniform(0.7, 1.8)]))
+    image, ground, body, _ = painted(rng, blocks, ground, kind, em)
     parts = ((image, cv2.INTER_CUBIC), (labels(image, ground, body, zoom), cv2.INTER_LINEAR))
     return np.dstack([cv2.resize(part, SHAPE[::-1], interpolation=method) for part, method in parts])

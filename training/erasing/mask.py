@@ -1,4 +1,4 @@
-"""Fit the network that marks every pixel that text has touched. It resumes from its work folder.
+"""Fit the network that knows the shapes of text, with its outline and shadow. It resumes from its work folder.
 
 python -m training.erasing.mask --data DATA
 """
@@ -12,13 +12,13 @@ import torch
 from training.erasing.blocks import Blocks
 from training.erasing.captions import SHAPE, caption
 from training.erasing.grounds import DRAWINGS, Grounds
-from training.erasing.labels import WEIGHT_UNIT
+from training.erasing.labels import pixel_loss
 from training.erasing.recipe import run
 from training.erasing.words import real_words
 from training.network import Network, fit
 from training.synthetic.phrases import pick
 from triglyph.adaptation.export import to_onnx
-from triglyph.hiding.footprint import NETWORK_FILE
+from triglyph.hiding.outlook import NETWORK_FILE
 from triglyph.runtime.layers import INPUT, Layer, halving, pointwise
 
 LAYERS = (
@@ -38,7 +38,7 @@ LAYERS = (
     Layer("up2", "join2", 32, 32),
     pointwise("head", "up2", 32, 4),  # a logit for each pixel of a 2×2 cell
 )
-STEPS, CROP, DRAWN, REAL = 33_000, (80, 112), 11, 1  # crops of each kind in a batch
+STEPS, CROP, DRAWN, REAL = 46_000, (80, 112), 11, 1  # crops of each kind in a batch
 ROUND, CAPTIONS = 500, 900  # steps, and the captions that are drawn afresh for them
 LINES = 3000
 
@@ -61,11 +61,7 @@ def train(data: Path, work: Path, effort: float) -> bytes:
 
     def loss(rng: np.random.Generator) -> torch.Tensor:
         pictures = [pick(rng, drawn()) for _ in range(DRAWN)] + [pick(rng, words) for _ in range(REAL)]
-        batch = torch.from_numpy(np.stack([_crop(rng, picture) for picture in pictures]))
-        logits = torch.nn.functional.pixel_shuffle(network(batch[..., :3].contiguous()), 2)[:, 0]
-        return torch.nn.functional.binary_cross_entropy_with_logits(
-            logits, batch[..., 3] / 255, batch[..., 4] / WEIGHT_UNIT
-        )
+        return pixel_loss(network, np.stack([_crop(rng, picture) for picture in pictures]))
 
     steps = round(STEPS * effort)
     for start in range(0, steps, ROUND):

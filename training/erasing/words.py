@@ -13,12 +13,12 @@ from triglyph.formats.labels import read_set
 from triglyph.formats.masks import INK, read_mask
 from triglyph.geometry.polygons import polygon_mask
 from triglyph.hiding.canvas import grown
-from triglyph.hiding.footprint import HEIGHTS
 from triglyph.hiding.laplace import smooth_fill
 
 SETS = {"strokes": 16, "web": 10, "scene": 8, "curved": 3, "bilingual": 2, "forms": 4}  # words tried in each image
 _SOFT_EDGE = 3.5  # px beyond the ink that a lens may have spread it
 _FAINT = 32  # the weight of a change of 8 levels; under that, the ground's own grain may be the cause
+_HEIGHTS = (0.8 * 24, 56)  # px; a word is lower than its line, which is of `outlook.HEIGHTS`
 _LARGEST_ZOOM = 3
 
 
@@ -44,7 +44,7 @@ def _words(folder: Path, tries: int, rng: np.random.Generator, every: int) -> It
             region = regions[index // 2]
             points = region.points.astype(np.float32)
             height = max(cv2.contourArea(points) / max(*cv2.minAreaRect(points)[1], 1), 1)
-            if (zoom := rng.uniform(0.8 * HEIGHTS[0], HEIGHTS[1]) / height) > _LARGEST_ZOOM:
+            if (zoom := rng.uniform(*_HEIGHTS) / height) > _LARGEST_ZOOM:
                 continue
             size = np.ceil(np.array(SHAPE[::-1]) / zoom).astype(int)
             centre = points.mean(axis=0) + (points[rng.integers(len(points))] - points.mean(axis=0)) * 0.4

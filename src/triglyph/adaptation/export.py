@@ -1,4 +1,4 @@
-"""Networks to and from 8-bit ONNX graphs, which take (1, height, width, 3) pixels and answer channels last.
+"""Networks to and from 8-bit ONNX graphs, which take (1, height, width, planes) bytes and answer channels last.
 
 ONNX Runtime is slow at convolving three channels, at channel counts that 16 does not divide, and at enlarging. The
 graphs avoid all three by rearranging kernels, which changes no value and takes a third off the time.
@@ -19,11 +19,12 @@ onnx = import_extra("onnx", "train")
 # Seven bits: without VNNI, x86 sums pairs of products in 16 bits, which eight-bit weights would overflow.
 _LARGEST_WEIGHT = 63
 _CALIBRATION_PERCENTILE = 99.99
-_PIXEL_GROUP = 4  # neighbours in a row that the first layer takes as one pixel of 12 channels
+_PIXEL_GROUP = 4  # neighbours in a row that the first layer takes as one pixel
 
 
 class _Graph:
-    def __init__(self) -> None:
+    def __init__(self, planes: int) -> None:
+        self.planes = planes
         self.nodes: list[Any] = []
         self.constants: dict[str, np.ndarray] = {}
 
@@ -47,7 +48,7 @@ class _Graph:
     def serialise(self, outputs: Iterable[str], element: int) -> bytes:
         describe = onnx.helper.make_tensor_value_info
         constants = [onnx.numpy_helper.from_array(value, name) for name, value in self.constants.items()]
-        inputs = [describe("input", element, [1, "height", "width", 3])]
+        inputs = [describe("input", element, [1, "height", "width", self.planes])]
         results = [describe(name, element, None) for name in outputs]
         graph = onnx.helper.make_graph(self.nodes, "triglyph", inputs, results, constants)
         operators = [onnx.helper.make_opsetid("", 17), onnx.helper.make_opsetid("com.microsoft", 1)]
@@ -60,7 +61,7 @@ def _convolved(layer: Layer) -> str:
 
 def _activation_steps(layers: Sequence[Layer], weights: Weights, samples: Iterable[np.ndarray]) -> dict[str, float]:
     """The value of one 8-bit step of each tensor, from the range that it takes in float."""
-    graph = _Graph()
+    graph = _Graph(layers[0].inputs)
     graph.add("Identity", graph.channels_first("input"), name=INPUT)
     for layer in layers[:-1]:
         parameters = (graph.constant(part, np.float32) for part in weights[layer.name])
@@ -82,18 +83,19 @@ def _activation_steps(layers: Sequence[Layer], weights: Weights, samples: Iterab
 def _over_pixel_groups(layer: Layer, kernel: np.ndarray) -> np.ndarray:
     """The first layer's kernel over three groups of pixels. It answers at once for every step within the middle one."""
     rows, columns = layer.kernel
-    wide = np.zeros((_PIXEL_GROUP // layer.stride[1], layer.outputs, 3, rows, 3 * _PIXEL_GROUP))
+    wide = np.zeros((_PIXEL_GROUP // layer.stride[1], layer.outputs, layer.inputs, rows, 3 * _PIXEL_GROUP))
     for step, copy in enumerate(wide):
         first = _PIXEL_GROUP + step * layer.stride[1] - layer.padding[1]
         copy[..., first : first + columns] = kernel
-    return wide.reshape(-1, 3, rows, 3, _PIXEL_GROUP).transpose(0, 4, 1, 2, 3).reshape(-1, 3 * _PIXEL_GROUP, rows, 3)
+    grouped = wide.reshape(-1, layer.inputs, rows, 3, _PIXEL_GROUP).transpose(0, 4, 1, 2, 3)
+    return grouped.reshape(-1, layer.inputs * _PIXEL_GROUP, rows, 3)
 
 
 def to_onnx(layers: Sequence[Layer], weights: Weights, samples: Iterable[np.ndarray]) -> bytes:
-    """Quantise a network. `samples` are typical (height, width, 3) inputs."""
-    steps, graph = _activation_steps(layers, weights, samples), _Graph()
+    """Quantise a network. `samples` are typical (height, width, planes) inputs."""
+    steps, graph = _activation_steps(layers, weights, samples), _Graph(layers[0].inputs)
     zeros = {INPUT: PIXEL_CENTRE, layers[-1].name: ANSWER_ZERO}
-    tensors = {INPUT: graph.reshape("input", 0, 0, -1, 3 * _PIXEL_GROUP)}
+    tensors = {INPUT: graph.reshape("input", 0, 0, -1, graph.planes * _PIXEL_GROUP)}
 
     def scale(tensor: str) -> tuple[str, str]:
         step = graph.constant(steps[tensor], np.float32, f"{tensor}.step")

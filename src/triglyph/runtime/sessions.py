@@ -16,6 +16,6 @@ def open_session(graph: bytes) -> onnxruntime.InferenceSession:
 
 
 def run(session: onnxruntime.InferenceSession, pixels: np.ndarray) -> np.ndarray:
-    """From (height, width, 3) uint8 to (rows, columns, channels) uint8."""
+    """From (height, width, planes) uint8 to (rows, columns, channels) uint8."""
     answer: np.ndarray = session.run(None, {"input": pixels[None]})[0][0]
     return answer
