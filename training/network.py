@@ -8,12 +8,15 @@ import numpy as np
 import torch
 from torch import nn
 
+from training.precision import FAST_FLOAT, fast_floats
 from triglyph.adaptation.export import read_weights
 from triglyph.runtime.layers import INPUT, PIXEL_CENTRE, PIXEL_SCALE, Layer
 from triglyph.runtime.network import Network as StoredNetwork
 
 CHECKPOINT_EVERY = 500
 WARM_UP = 100
+Schedule = Sequence[tuple[float, float]]  # shares of the steps, and of the peak rate; straight lines join them
+USUAL_SCHEDULE = ((0.307, 1.0), (1.0, 0.01))
 RESTART_RATE = 0.35  # the share of the usual rate at which a trained network goes on
 _RESTART_NORM = 1.3  # of each output's kernel: about where that rate and the decay would settle it
 
@@ -29,9 +32,9 @@ class Network(nn.Module):
         self.to(memory_format=torch.channels_last)
 
     def forward(self, pixels: torch.Tensor) -> torch.Tensor:
-        """From (batch, height, width, 3) uint8 to (batch, channels, rows, columns) float."""
-        values = {INPUT: (pixels.permute(0, 3, 1, 2).bfloat16() - PIXEL_CENTRE) / PIXEL_SCALE}
-        with torch.autocast("cpu", torch.bfloat16):
+        """From (batch, height, width, planes) uint8 to (batch, channels, rows, columns) float."""
+        values = {INPUT: (pixels.permute(0, 3, 1, 2).to(FAST_FLOAT) - PIXEL_CENTRE) / PIXEL_SCALE}
+        with fast_floats():
             for layer, convolution, norm in zip(self.layers, self.convolutions, self.norms, strict=False):
                 value = torch.relu(norm(convolution(values[layer.source])))
                 if layer.skip:
@@ -87,7 +90,7 @@ class Muon(torch.optim.Optimizer):
         group = self.param_groups[0]
         for kernel in group["params"]:
             momentum = self.state[kernel].setdefault("momentum", torch.zeros_like(kernel)).lerp_(kernel.grad, 0.08)
-            update = kernel.grad.lerp(momentum, 0.92).flatten(1).bfloat16()
+            update = kernel.grad.lerp(momentum, 0.92).flatten(1).to(FAST_FLOAT)
             update /= update.norm() + 1e-7
             for _ in range(4):
                 gram = update @ update.T
@@ -102,6 +105,7 @@ def fit(
     checkpoint: Path,
     seed: int,
     stop: int | None = None,
+    schedule: Schedule = USUAL_SCHEDULE,
 ) -> None:
     """Minimise the sum of `batch_loss`, pausing at `stop`. Each step has its own seed, so resuming changes nothing."""
     kernels = [convolution.weight for convolution in network.convolutions[1:-1]]
@@ -118,8 +122,9 @@ def fit(
         loss = batch_loss(np.random.default_rng([seed, step]))
         loss.sum().backward()
         nn.utils.clip_grad_norm_(network.parameters(), 2.0)
+        rate = min(step / WARM_UP, float(np.interp(step / steps, *np.transpose(schedule))))
         for optimiser, peak in zip(optimisers, peaks, strict=True):
-            optimiser.param_groups[0]["lr"] = peak * min(step / WARM_UP, 1, 0.01 + (steps - step) / (0.7 * steps))
+            optimiser.param_groups[0]["lr"] = peak * rate
             optimiser.step()
         losses.append(loss.detach().numpy())
         if step % CHECKPOINT_EVERY == 0 or step in (stop, steps):

@@ -7,6 +7,7 @@ import numpy as np
 import torch
 from torch.nn import functional
 
+from training.precision import fast_floats
 from training.reader.alignment import align
 from training.reader.alphabet import NARROW, NARROW_INDEX, wide_index
 from training.reader.network import Network
@@ -48,7 +49,7 @@ def batches(supply: Supply) -> Iterator[Batch]:
 def backward(network: Network, batch: Batch, tally: Counter) -> list[Sample]:
     """Leave the batch's gradient in the network, add each sort's losses and counts to `tally`, and list the misread."""
     pixels, lines = batch
-    with torch.autocast("cpu", torch.bfloat16):
+    with fast_floats():
         features = network.features(torch.from_numpy(pixels))
         scores = network.narrow_scores(features)
     with torch.no_grad():
@@ -84,7 +85,7 @@ def backward(network: Network, batch: Batch, tally: Counter) -> list[Sample]:
     gradient[:, : len(NARROW)] = torch.from_numpy(narrow)
     gradient[:, len(NARROW) :] = torch.from_numpy(kinds * has_kind[:, None] * _KIND_WEIGHT)
     steps, targets, owners = torch.tensor(wide + [(0, -100, 0)] * (_WIDE_MULTIPLE - len(wide) % _WIDE_MULTIPLE)).T
-    with torch.autocast("cpu", torch.bfloat16):
+    with fast_floats():
         wide_losses = functional.cross_entropy(network.wide_scores(features, steps), targets, reduction="none")
     wide_loss = wide_losses.sum()
     is_misread[owners[wide_losses > -np.log(1 - _MISSED)].numpy()] = True
