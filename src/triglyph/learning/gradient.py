@@ -30,8 +30,8 @@ def powers_of(features: np.ndarray) -> np.ndarray:
 def log_terms_of_powers(mixture: Mixture, powers: np.ndarray) -> np.ndarray:
     """log(w_k N_k(x)) as (K, samples). The components may share the powers, or each have their own."""
     precisions = np.exp(-mixture.log_variances)
-    at_origin = -0.5 * (mixture.log_variances + np.log(2 * np.pi) + precisions * mixture.means**2).sum(axis=1)
-    factors = np.column_stack([mixture.log_weights + at_origin, precisions * mixture.means, -0.5 * precisions])
+    at_origin = mixture.log_peaks - 0.5 * (precisions * mixture.means**2).sum(axis=1)
+    factors = np.column_stack([at_origin, precisions * mixture.means, -0.5 * precisions])
     return factors @ powers if powers.ndim == 2 else (factors[:, None] @ powers)[:, 0]
 
 
