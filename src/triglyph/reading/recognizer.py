@@ -23,7 +23,6 @@ from triglyph.result import Result, Shape
 
 LEAST_CONFIDENCE = 0.5  # below it, a line is unread
 _SURELY_UPRIGHT = 0.85  # a line that is less likely to be is tried upside down too
-_TURNED_MARGIN = 0.1  # heights: the detector takes the ascenders of such a line for descenders, and cuts them short
 
 
 @dataclass(frozen=True)
@@ -58,7 +57,7 @@ class Recognizer:
         if pixels.shape[:2] != result.mask.shape:
             raise OptionError(f"the result is of another image, of {result.width}×{result.height} pixels")
 
-        attempts, were_turned = self._attempts(pixels, [line.polygon for line in result.lines], _TURNED_MARGIN)
+        attempts, were_turned = self._attempts(pixels, [line.polygon for line in result.lines])
         lines = []
         for found, attempt, is_turned in zip(result.lines, attempts, were_turned, strict=True):
             line = turning.turned(found) if is_turned else found
@@ -69,7 +68,7 @@ class Recognizer:
     def read_line(self, image: ImageSource, line: Shape | np.ndarray) -> Reading:
         """Read a line, a word or a polygon of their kind. Its letters' places are along that polygon."""
         polygon = line.polygon if isinstance(line, Shape) else np.asarray(line, float)
-        (attempt,), (is_turned,) = self._attempts(read_image(image), [polygon], 0)
+        (attempt,), (is_turned,) = self._attempts(read_image(image), [polygon])
         if attempt.confidence < LEAST_CONFIDENCE:
             return Reading(None, attempt.confidence, no_text=attempt.no_text)
         letters = [it._replace(start=1 - it.start, stop=1 - it.stop) if is_turned else it for it in attempt.letters]
@@ -80,16 +79,13 @@ class Recognizer:
         pixels = read_image(crop)
         return self.read_line(pixels, frame_of(pixels))
 
-    def _attempts(
-        self, pixels: np.ndarray, polygons: Sequence[np.ndarray], turned_margin: float
-    ) -> tuple[list[Attempt], list[bool]]:
+    def _attempts(self, pixels: np.ndarray, polygons: Sequence[np.ndarray]) -> tuple[list[Attempt], list[bool]]:
         """Each line read the right way up, and whether it had to be turned."""
         bands = list(map(Band, polygons))
         attempts = [self._reader.read(pixels, band) for band in bands]
 
         def turned_band(index: int) -> Band:
-            band = Band(turning.from_the_other_end(polygons[index]))
-            return Band(band.widened(0, turned_margin * band.height))
+            return Band(turning.from_the_other_end(polygons[index]))
 
         inverted: dict[int, Attempt] = {}
         opinions = np.array([1 - 2 * attempt.upright for attempt in attempts])
