@@ -152,6 +152,23 @@ def test_each_digit_of_a_sparse_table_is_a_line(size, pitch):
     assert [len(line.characters) for line in triglyph.detect(image).lines] == [1] * digits.size
 
 
+@pytest.mark.parametrize("quarters", range(4))
+@pytest.mark.parametrize("size", [16, 40])
+def test_each_number_of_a_close_column_is_a_line(size, quarters):
+    image = page(24 * size, 30 * size)
+    for column, row in np.ndindex(2, 24):
+        write(image, (size * (7 + 10 * column), size * (2 + 1.1 * row)), str(23 + 90 * column + 3 * row), size)
+    assert len(triglyph.detect(np.rot90(image, quarters)).lines) == 48
+
+
+@pytest.mark.parametrize("width", [450, 360])
+def test_each_row_of_a_banner_in_condensed_capitals_is_a_line(width):
+    image, rows = page(900, 170, (70, 110, 50)), ("SUMMER SALE IS", "NOW ON IN ALL", "DEPARTMENTS")
+    boxes = [write(image, (30, 5 + 50 * row), words, 58, "white", stroke_width=2) for row, words in enumerate(rows)]
+    result = triglyph.detect(image.resize((width, 170)))
+    assert [holders(result, np.multiply(box, (width / 900, 1) * 2)) for box in boxes] == [[0], [1], [2]]
+
+
 def test_a_very_long_line_scores_as_well_as_a_short_one():
     image = page(6200, 80)
     assert write(image, (20, 25), "markets open higher as rates hold steady " * 14, 22)[2] > 5500

@@ -1,6 +1,6 @@
 """Rebuild the default model: `python -m training.default --data DATA`.
 
-It takes a little over two hours of one core, and 6 GB. Each step keeps its product in the work folder, so running it
+It takes about four hours of one core, and 6 GB. Each step keeps its product in the work folder, so running it
 again goes on from where it stopped.
 """
 
@@ -19,9 +19,9 @@ from triglyph.model import load_model
 from triglyph.presets import NeuralPreset
 from triglyph.stages.neural.networks import Inspector, Locator
 
-LOCATOR_STEPS, INSPECTOR_STEPS = 60_000, 48_000
-# The inspector learns from the locator at these shares of its training. The young one makes many more mistakes.
-LOCATOR_AGES = (0.5, locator.LATE)
+INSPECTOR_STEPS = 84_000
+# The inspector learns from the locator after so many of its steps. The young one makes many more mistakes.
+LOCATOR_AGES = (30_000, 67_200)
 CALIBRATION_BATCHES = 8
 
 
@@ -34,7 +34,8 @@ def prepare_pictures(data: Path, work: Path, share: float, seed: int) -> None:
 
 def build_locators(data: Path, work: Path, steps: int, seed: int, start: Locator | None) -> list[Locator]:
     """The locator at each of `LOCATOR_AGES`, and finished."""
-    stops = {work / f"locator-{age}.onnx": round(age * steps) for age in LOCATOR_AGES} | {work / "locator.onnx": steps}
+    stops = {work / f"locator-{age}.onnx": round(age * steps / locator.STEPS) for age in LOCATOR_AGES}
+    stops[work / "locator.onnx"] = steps
     examples = {}
     for path, stop in stops.items():
         if not path.exists():
@@ -72,7 +73,7 @@ def main() -> None:
     cv2.setNumThreads(1)
     prepare_pictures(data, work, arguments.drawing, seed)
     *young, finished = build_locators(
-        data, work, round(arguments.effort * LOCATOR_STEPS), seed, start and start.locator
+        data, work, round(arguments.effort * locator.STEPS), seed, start and start.locator
     )
     steps = round(arguments.effort * INSPECTOR_STEPS)
     preset = NeuralPreset(finished, build_inspector(data, work, young, steps, seed, start and start.inspector))

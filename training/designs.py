@@ -30,7 +30,7 @@ LOCATOR = Locator(
     shortest_coarse_text=15,
     reference_height=24.0,
     geometry_gain=3.0,
-    longest_gap=0.45,
+    longest_gap=0.6,
     widest_join=0.0,
 )
 

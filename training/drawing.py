@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from training import sources
-from training.synthetic import documents, scenes
+from training.synthetic import documents, faint, scenes
 from training.synthetic.fonts import TRAINING_FAMILIES
 from training.synthetic.sets import Composer, write_set
 
@@ -40,10 +40,18 @@ SETS: dict[str, tuple[Composer, int]] = {
     "fresh/comics": (partial(documents.compose, "comics"), 200),
     "fresh/devices": (partial(documents.compose, "devices"), 150),
     "fresh/clutter": (partial(documents.compose, "clutter"), 200),
-    "rare/all": (partial(documents.compose, "rare"), 1200),
-    "fresh/rare": (partial(documents.compose, "rare"), 200),
+    "rare/all": (partial(documents.compose, "rare"), 2400),
+    "fresh/rare": (partial(documents.compose, "rare"), 250),
+    "tables/all": (partial(documents.compose, "tables"), 500),
+    "streets/all": (partial(documents.compose, "streets"), 1200),
+    "fresh/streets": (partial(documents.compose, "streets"), 200),
+    "squares/all": (partial(documents.compose, "squares"), 1100),
+    "ledgers/all": (partial(documents.compose, "ledgers"), 700),
+    "faint/all": (faint.compose, 500),
+    "fresh/faint": (faint.compose, 60),
+    "footnotes/all": (partial(documents.compose, "footnotes"), 200),
 }
-KINDS = ("scenes", "pages", "comics", "devices", "clutter", "rare")
+KINDS = tuple(dict.fromkeys(name.split("/")[0] for name in SETS if not name.startswith("fresh/")))
 _SEEDS_OF_A_SET = 100_000
 
 

@@ -37,12 +37,15 @@ from triglyph.stages.neural.strips import Strips, straighten
 COLUMNS, BATCH = 128, 64
 MIX = {"curved": 0.115, "bilingual": 0.07, "scene": 0.015, "strokes": 0.1, "web": 0.04, "textless": 0.015}
 MIX |= {"forms": 0.025, "handwriting": 0.015, "typed": 0.02, "manuscripts": 0.09, "mistakes": 0.1}
-MIX |= {"scenes": 0.155, "pages": 0.07, "comics": 0.055, "devices": 0.015, "clutter": 0.015, "rare": 0.02}
+MIX |= {"scenes": 0.12, "pages": 0.065, "comics": 0.055, "devices": 0.015, "clutter": 0.015, "rare": 0.015}
+MIX |= {"tables": 0.005, "streets": 0.012, "squares": 0.008, "ledgers": 0.005, "faint": 0.015}
 # Strips are drawn by their length, so these would hardly come up; and nearly all short strips would be mistakes.
 MIX |= {"lone": 0.045, "leftward": 0.02}
 _PRINTED, _SHOWN_THROUGH = ("typed", "forms", "pages"), 0.15  # the share of their strips that become the sheet behind
 _LONGEST_LONE, _MOST_LONE = 48, 3  # columns of such a strip, and how many a picture gives
-VIEWS = {"strokes": 12, "manuscripts": 14, "typed": 3, "scene": 2, "web": 2}  # of a picture by each locator, if not one
+# Of a picture by each locator, if not one: as it is labelled, and turned and zoomed in search of mistakes.
+VIEWS = {"strokes": 12, "manuscripts": 14, "typed": 3, "scene": 4, "web": 4, "curved": 2, "bilingual": 4}
+MISTAKE_VIEWS = dict.fromkeys(sources.PHOTO_SETS, 3) | {"textless": 16, "bilingual": 6}
 MOST_DRAWN = 1800  # pictures of a kind; their strips are held in memory
 # (columns, rows, 3) pixels, (columns, verdicts) targets, and (columns, rows) ink targets.
 Atlas = tuple[np.ndarray, np.ndarray, np.ndarray]
@@ -134,7 +137,7 @@ def _mistakes(rng: np.random.Generator, locator: Locator, example: Example) -> I
     height, width = example.image.shape[:2]
     affine = cv2.getRotationMatrix2D((width / 2, height / 2), turn, zoom)
     image = cv2.warpAffine(example.image, affine, (width, height), borderValue=example.image[0, 0].tolist())
-    areas = locate(image, locator)
+    areas = locate(image := vary_colours(rng, image, 0.3), locator)
     polygons = [*example.ignored, *map(to_polygon, example.words)]
     labelled = polygon_mask((polygon @ affine[:, :2].T + affine[:, 2] for polygon in polygons), image.shape)
     corners = (np.clip(areas.polygon(index), 0, None).astype(np.int32) for index in range(len(areas)))
@@ -163,13 +166,13 @@ def gather_strips(data: Path, work: Path, locators: Sequence[Locator], seed: int
     for name in sources.REAL_SETS:
         for example, locator in ((it, each) for it in sources.load_real(data, work, name) for each in locators):
             for view in range(VIEWS.get(name, 1)):
-                varied = variants.slanted(rng, example) if view % 2 and view > 1 else example
+                varied = variants.slanted(rng, example) if view % 2 else example
                 varied = variants.inked_anew(rng, varied) if name == "manuscripts" and view % 3 == 2 else varied
                 varied = variants.thickened(rng, varied) if name == "manuscripts" and view % 5 == 4 else varied
                 _file(found, name, _inspect(rng, locator, varied, name, []))
-            for _ in range(10 if name == "textless" else name in sources.PHOTO_SETS):
+            for _ in range(MISTAKE_VIEWS.get(name, 0)):
                 found["mistakes"] += _mistakes(rng, locator, example)
-    for kind in drawing.KINDS:
+    for kind in filter(MIX.__contains__, drawing.KINDS):
         rows = drawing.drawn(work, kind)
         for index, locator in zip(rng.permutation(len(rows))[:MOST_DRAWN], cycle(locators)):
             path, labels = rows[index]

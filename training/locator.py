@@ -1,6 +1,7 @@
 """Fit the locator on real and synthetic crops."""
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import cv2
@@ -17,9 +18,13 @@ from triglyph.adaptation.targets import Example, Targets
 from triglyph.stages.neural.networks import Locator
 
 SIDE, BATCH = 256, 16
+STEPS = 130_500  # `--effort` scales them, and every count of steps below
+# The share of the peak rate at some steps. It rises again a little for each of the last two mixes.
+RATES = {18_420: 1.0, 48_000: 0.01 + 2 / 7, 67_200: 0.01 + 2 / 7, 96_000: 0.01, 96_600: 0.15, 120_000: 0.005}
+RATES |= {120_200: 0.1, STEPS: 0.003}
 _PAGE = Jitter(zoom=0.3, turn=0.03, recolour=0.15, distant=0.06, quarter_turn=0.18, tilt=0.03)
 _DRAWN = replace(_PAGE, zoom=0.25, on_text=0.45, distant=0)
-# For each source: its share of the crops, and its jitter.
+Mix = dict[str, tuple[float, Jitter]]  # for each source: its share of the crops, and its jitter
 MIX = {
     "curved": (0.255, Jitter()),
     "bilingual": (0.125, Jitter(on_text=0.55, turn=0.2)),
@@ -37,13 +42,31 @@ MIX = {
     "devices": (0.02, replace(_DRAWN, on_text=0.75, turn=0.08, quarter_turn=0.04)),
     "clutter": (0.035, replace(_DRAWN, on_text=0.3, quarter_turn=0.02)),
 }
-# The last steps trade some ordinary drawn pictures for rare kinds, which need few steps and no share before.
-LATE = 0.8  # the share of the steps after which they begin
-LATE_MIX = MIX | {name: (MIX[name][0] - less, MIX[name][1]) for name, less in (("pages", 0.04), ("scenes", 0.02))}
-LATE_MIX["rare"] = (0.06, replace(_DRAWN, quarter_turn=0.12))
+_LATE_JITTERS = {name: jitter for name, (_, jitter) in MIX.items()} | {
+    "manuscripts": replace(_PAGE, zoom=0.45, distant=0.3),
+    "rare": replace(_DRAWN, quarter_turn=0.12),
+    "tables": replace(_DRAWN, zoom=0.4, on_text=0, quarter_turn=0.45),  # also as a coarse look sees them
+    "streets": _DRAWN,
+    "squares": replace(_DRAWN, quarter_turn=0.06),
+    "ledgers": replace(_DRAWN, zoom=0.3),
+    "faint": replace(_DRAWN, zoom=0.12, quarter_turn=0.02),
+    "footnotes": replace(_DRAWN, zoom=0.15, on_text=0),
+}
+# Later steps trade ordinary drawn pictures for rare kinds. Up to each step: the shares that change.
+# A column of numbers on its side is much like a row of Chinese, so `tables` needs `squares` to set against it.
+TRADES = {
+    51_000: {},
+    60_000: {"pages": 0.08, "scenes": 0.105, "rare": 0.06, "tables": 0.02},
+    96_000: {"scenes": 0.085, "streets": 0.02},
+    120_000: {"pages": 0.07, "rare": 0.045, "tables": 0.008, "streets": 0.007, "squares": 0.05},
+    STEPS: {"curved": 0.23, "scenes": 0.07, "rare": 0.03, "squares": 0.04, "devices": 0.015}
+    | {"ledgers": 0.04, "faint": 0.015, "footnotes": 0.015},
+}
 _THICKENED_SHARE = 0.3  # of the late crops of handwriting
+_CLOSER = (1, 1, 1, 1.6, 2.5, 3.6)  # late views of `handwriting`, whose many hands are all of one size
 _CUT_OUT_SHARE = 0.05  # of the crops of photos
-_DRAWN_SCALE = {"pages": 0.85, "comics": 0.8, "rare": 0.85}  # real pages are larger than drawn ones, and so are shrunk
+# Real pages are larger than drawn ones, and so are shrunk.
+_DRAWN_SCALE = {"pages": 0.85, "comics": 0.8, "rare": 0.85, "tables": 0.6, "squares": 0.9, "footnotes": 0.68}
 
 
 def locator_loss(answer: torch.Tensor, stacked: torch.Tensor) -> torch.Tensor:
@@ -71,9 +94,9 @@ def load_examples(data: Path, work: Path) -> dict[str, list[Example]]:
 
 
 def draw_batch(
-    rng: np.random.Generator, examples: dict[str, list[Example]], *, is_late: bool = False
+    rng: np.random.Generator, examples: dict[str, list[Example]], mix: Mix = MIX
 ) -> tuple[np.ndarray, np.ndarray]:
-    crops, mix = [], LATE_MIX if is_late else MIX
+    crops, is_late = [], mix is not MIX
     for name in rng.choice(list(mix), BATCH, p=[share for share, _ in mix.values()]):
         example = examples[name][rng.integers(len(examples[name]))]
         if name in drawing.KINDS:
@@ -83,6 +106,7 @@ def draw_batch(
         elif is_late and name in sources.WRITTEN_SETS and rng.random() < _THICKENED_SHARE:
             example = variants.thickened(rng, example)
         scale = _DRAWN_SCALE.get(name) or LOCATOR.first_scale(*example.image.shape[:2])
+        scale *= rng.choice(_CLOSER) if is_late and name == "handwriting" else 1
         crops.append(random_crop(rng, example, SIDE, scale, mix[name][1]))
     pixels, targets = zip(*crops, strict=True)
     return np.stack(pixels), np.stack(targets)
@@ -91,6 +115,7 @@ def draw_batch(
 def fit_locator(
     examples: dict[str, list[Example]], work: Path, steps: int, stop: int, seed: int, start: Locator | None
 ) -> Network:
+    """As it is after `stop` of its steps."""
     torch.manual_seed(seed)
     network = Network(LOCATOR.layers)
     torch.nn.init.constant_(network.convolutions[-1].bias[LOCATOR.where.core], -3)
@@ -98,9 +123,15 @@ def fit_locator(
         rng = np.random.default_rng(seed)
         network.start_from(start, np.concatenate([draw_batch(rng, examples)[0] for _ in range(4)]))
 
-    def batch_loss(rng: np.random.Generator) -> torch.Tensor:
-        pixels, targets = map(torch.from_numpy, draw_batch(rng, examples, is_late=stop > round(LATE * steps)))
+    def batch_loss(mix: Mix, rng: np.random.Generator) -> torch.Tensor:
+        pixels, targets = map(torch.from_numpy, draw_batch(rng, examples, mix))
         return locator_loss(network(pixels), targets)
 
-    fit(network, batch_loss, steps, work / "locator.pt", seed, stop)
+    mix, schedule = MIX, [(step / STEPS, rate) for step, rate in RATES.items()]
+    for last, trades in TRADES.items():
+        if trades:
+            shares = {name: part for name, (part, _) in mix.items()} | trades
+            mix = {name: (part, _LATE_JITTERS[name]) for name, part in shares.items()}
+        pause = min(round(last * steps / STEPS), stop)
+        fit(network, partial(batch_loss, mix), steps, work / "locator.pt", seed, pause, schedule)
     return network

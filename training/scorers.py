@@ -19,7 +19,7 @@ SHORT_FEATURES = ("density", *EVIDENCE)
 SHARES = {"curved": 3, "bilingual": 2, "scene": 0.5, "strokes": 1, "web": 1, "forms": 1, "textless": 1}
 SHARES |= {"handwriting": 0.5, "typed": 0.5, "manuscripts": 0.5, "close-ups": 0.3}
 SHARES |= {"fresh/scenes": 1, "fresh/short": 0.5, "fresh/pages": 1.5, "fresh/comics": 1, "fresh/devices": 0.3}
-SHARES |= {"fresh/clutter": 0.3, "fresh/rare": 0.5}
+SHARES |= {"fresh/clutter": 0.3, "fresh/rare": 0.5, "fresh/streets": 0.3, "fresh/faint": 0.1}
 ZOOMS = (1.0, 0.7, 1.3)
 
 

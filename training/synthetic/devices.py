@@ -18,7 +18,7 @@ def _rows(pen: Pen, box: Box, closest: float = 1.2) -> np.ndarray:
     return np.arange(box[1] + 1.1 * pen.em, box[3] - 0.2 * pen.em, pen.em * pen.rng.uniform(closest, 2))
 
 
-def _code(rng: np.random.Generator) -> list[str]:
+def code_words(rng: np.random.Generator) -> list[str]:
     return [
         pick(rng, [prose_word(rng, "latin").upper(), figures(rng, pick(rng, _CODES))])
         for _ in range(rng.integers(1, 4))
@@ -59,7 +59,7 @@ def dots(pen: Pen, box: Box) -> None:
     pen = pen.in_style("mono", em=rng.uniform(18, 64), tracking=rng.uniform(0.03, 0.25), space=0.6, weight=0)
     pitch, radius = int(rng.integers(5, 8)), rng.uniform(0.27, 0.52)
     for baseline in _rows(pen, box):
-        if pen.width(strip := pen.set(_code(rng))) < box[2] - box[0]:
+        if pen.width(strip := pen.set(code_words(rng))) < box[2] - box[0]:
             pen.put(_in_dots(strip, pitch, radius), box[0], baseline)
 
 
@@ -71,7 +71,7 @@ def relief(pen: Pen, box: Box) -> None:
     pen = pen.in_style("latin", em=rng.uniform(22, 64), paint=Paint(ground + rng.normal(0, 6), contrast=0), weight=1)
     offset = pen.em * rng.uniform(0.025, 0.05) * np.array([pick(rng, [-1, 1]), 1])
     for baseline in _rows(pen, box):
-        if pen.width(strip := pen.set(_code(rng))) < right - left - pen.em:
+        if pen.width(strip := pen.set(code_words(rng))) < right - left - pen.em:
             for side in (-1, 1):
                 place = np.array([left + pen.em / 2, baseline]) + side * offset
                 replace(pen, paint=Paint(ground - side * depth, contrast=0)).put(strip, *place, is_text=False)
@@ -86,7 +86,7 @@ def stacks(pen: Pen, box: Box) -> None:
     )
     x = left + pen.em
     while x < right - pen.em:
-        word = pick(rng, [*[prose_word(rng, "latin").upper()] * 4, figures(rng, "#" * rng.integers(4, 8))])
-        if len(word) > 3 and word.isalnum() and (slack := bottom - top - pen.width(strip := pen.set([word]))) > 0:
+        word = prose_word(rng, "latin").upper()  # digits would be a table's column
+        if len(word) > 3 and word.isalpha() and (slack := bottom - top - pen.width(strip := pen.set([word]))) > 0:
             pen.put(strip, top + slack * rng.random() ** 2, -x)
         x += pen.em * rng.uniform(3, 7)

@@ -7,7 +7,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from training.synthetic import backdrops, clutter, comics, devices, figures, pages, rarities
+from training.synthetic import backdrops, clutter, comics, devices, figures, pages, rarities, squares, streets
 from training.synthetic.canvas import Canvas, Paint
 from training.synthetic.pen import Box, Pen
 from training.synthetic.phrases import SHAPED_SCRIPTS, SQUARE_SCRIPTS, UNSPACED_SCRIPTS, pick
@@ -53,14 +53,23 @@ PARTS = {
     "comics": {comics.panel: 1},
     "devices": {devices.segments: 3, devices.dots: 3, devices.relief: 2, devices.stacks: 2, _figure: 2},
     "rare": {
-        rarities.ledger: 5,
+        rarities.ledger: 4,
         rarities.repeated_rows: 2,
         rarities.heavy_hand: 2,
         rarities.plates: 4,
         rarities.carved: 2,
         rarities.texture: 3,
-        pages.titles: 3,
+        rarities.typescript: 3,
+        rarities.headlines: 5,
+        devices.stacks: 3,
+        devices.segments: 2,
+        pages.titles: 5,
     },
+    "tables": {rarities.number_columns: 3, pages.table: 1},
+    "streets": {streets.brickwork: 1, streets.facade: 1, streets.pictograms: 3},
+    "squares": {squares.rows: 10, clutter.set_solid: 4, squares.spaced: 3, squares.friezes: 3},
+    "ledgers": {rarities.ledger: 1, rarities.number_columns: 1, rarities.bare_digits: 1},
+    "footnotes": {pages.small_print: 1},
 }
 
 
@@ -68,6 +77,9 @@ _MEDIA = {
     "pages": ["clean", "clean", "dark", "coloured", "aged", "aged", "copied"],
     "clutter": ["clean", "clean", "clean", "dark", "coloured"],
     "rare": ["clean", "clean", "clean", "dark", "coloured", "aged"],
+    "tables": ["clean", "clean", "clean", "dark", "aged", "copied"],
+    "footnotes": ["clean", "clean", "dark", "aged", "copied"],
+    "squares": ["clean", "clean", "clean", "dark", "coloured", "aged"],
 }
 
 

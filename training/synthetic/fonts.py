@@ -40,11 +40,16 @@ TRAINING_FAMILIES = {
     "icons": ["material-design-icons-iconfont/*"],
     "print": _PRINT,
     "mono": _MONO,
+    "heavy": [
+        "bebas-neue/*Bold*", "bebas-neue/*Regular*", "roboto/**/RobotoCondensed-Bold.*", "open-sans/*CondBold*",
+        "urw-base35/NimbusSansNarrow-Bold.otf", "yanone-kaffeesatz/*Bold*", "lato/Lato-Black.*",
+        "league-spartan/*Bold*",
+    ],
     "cursive": ["dancingscript/*", "kristi/*", "breip/*", "femkeklaver/*", "urw-base35/Z003*.otf", "kaushanscript/*"],
     "comic": ["comic-neue/*", "humor-sans/*", "tomsontalks/*"],
     "comic-japanese": [*_NOTO_CJK, "ipafont-gothic/*", "bizud-mincho/*", "bizud-gothic/*", "klee/*"],
     "segments": ["dseg/DSEG7[CM]*", "dseg/DSEG7[CM]*", "dseg/DSEG14*"],
-}
+}  # fmt: skip
 # Never trained on, so that the benchmarks measure unseen fonts.
 UNSEEN_FAMILIES = {
     "latin": ["cabin/*", "cantarell/*", "vollkorn/*", "tuffy/*.ttf", "oxygen/*"],

@@ -64,6 +64,17 @@ def prose(pen: Pen, box: Box) -> None:
             pen.rule((x - gutter / 2, top), (x - gutter / 2, bottom))
 
 
+def small_print(pen: Pen, box: Box) -> None:
+    """As at the foot of a form: rows so close that from afar they are one grey block."""
+    (left, top, right, bottom), rng = box, pen.rng
+    pen = pen.in_style("print", em=rng.uniform(8.5, 13), tracking=0, space=0.27, stretch=rng.uniform(0.8, 1.05))
+    while top < bottom:
+        end = min(top + pen.em * rng.uniform(3, 12), bottom)
+        own = replace(pen, weight=int(rng.integers(3)))
+        _column(own, (left, top, right, end), pen.em * rng.uniform(0.95, 1.2), pick(rng, [0, 0.6]))
+        top = end + pen.em * rng.uniform(1, 6)
+
+
 def _entry(pen: Pen, pattern: str) -> list[str]:
     if pattern.startswith("word"):
         return [prose_word(pen.rng, pen.script) for _ in range(pen.rng.integers(1, 2 + 2 * (pattern == "words")))]

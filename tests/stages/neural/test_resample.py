@@ -1,6 +1,6 @@
 import cv2
 import numpy as np
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from training.designs import INSPECTOR
@@ -13,11 +13,18 @@ IMAGE = cv2.resize(np.random.default_rng(0).integers(0, 256, (15, 20, 3), np.uin
 
 @given(st.integers(90, 200), st.integers(70, 150), st.integers(0, 40), st.integers(0, 30))
 def test_a_window_matches_opencv(width, height, left, top):
+    assume(width != 160 and height != 120)
     window = np.zeros((48, 64, 3), np.uint8)
     scale_window(IMAGE, (width / 160, height / 120), (left, top), (50, 40), window)
     expected = cv2.resize(IMAGE, (width, height))[top : top + 40, left : left + 50]
     assert np.abs(window[:40, :50].astype(int) - expected).max() <= 2
     assert not window[40:].any()
+
+
+def test_a_window_at_full_size_is_interpolated_a_quarter_pixel_along():
+    window = np.zeros((40, 50, 3), np.uint8)
+    scale_window(IMAGE, (1, 1), (20, 10), (50, 40), window)
+    assert np.abs(window.astype(int) - cv2.getRectSubPix(IMAGE, (50, 40), (44.75, 29.75))).max() <= 2
 
 
 def test_quarter_is_the_mean_of_each_square():

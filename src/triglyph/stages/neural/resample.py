@@ -6,6 +6,10 @@ import numpy as np
 
 from triglyph.runtime.kernel import kernel, read_only
 
+# The locator learns from interpolated crops, and misjudges small type that is snapped to the pixels, as on a screen.
+# So an image at its own size is interpolated too, by a shift of this many pixels.
+_FULL_SIZE_SHIFT = 0.25
+
 
 class _Row(NamedTuple):
     """Room for a row of pixels, with 16 bits to a value."""
@@ -36,7 +40,8 @@ def _blend(
 
 def _taps(first: int, count: int, scale: float, limit: int) -> np.ndarray:
     """For each output pixel: the input pixels before and after it, and the second's weight out of 256."""
-    position = np.minimum(np.maximum((np.arange(first, first + count) + 0.5) / scale - 0.5, 0), limit - 1)
+    position = (np.arange(first, first + count) + 0.5) / scale - 0.5 + _FULL_SIZE_SHIFT * (scale == 1)
+    position = np.minimum(np.maximum(position, 0), limit - 1)
     before = position.astype(int)
     return np.array([before, np.minimum(before + 1, limit - 1), (position - before) * 256], np.uint32)
 
@@ -46,9 +51,6 @@ def scale_window(
 ) -> None:
     """Write a window of the bilinearly scaled RGB image to the top left of `output`. Pairs are x, y after scaling."""
     (left, top), (width, height) = corner, size
-    if scale == (1, 1):
-        output[:height, :width] = image[top : top + height, left : left + width]
-        return
     rows, columns = _taps(top, height, scale[1], image.shape[0]), _taps(left, width, scale[0], image.shape[1])
     first = int(columns[0, 0])
     columns[:2] -= first
