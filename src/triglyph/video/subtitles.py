@@ -69,11 +69,11 @@ class Judge:
     def resembles(self, track: Track) -> bool:
         """Whether a track without proof is a subtitle all the same."""
         edges, style = {track.opening, track.closing}, self._style(track)
-        if not self.could_be(track):
+        if not self.could_be(track) or track.is_glimpse:
             return False
         alike = [other for other in self._styles if style.looks_like(other)]
         if any(map(style.sits_like, alike)):
-            return edges == {Edge.SWITCH} or track.is_long or (track.is_confirmed and track.is_legible)
+            return edges == {Edge.SWITCH} or track.is_long or track.is_legible
         has_moved = Edge.MOVE in edges and Edge.SWITCH not in edges
         if has_moved or track.length > _LONGEST_UNPROVEN or (self._styles and not alike):
             return False

@@ -66,15 +66,16 @@ class Track:
         return self.end - self.start
 
     @property
-    def is_confirmed(self) -> bool:
-        """Whether it was found more than once. A shape in the picture may pass for a letter in one framing."""
-        return len(self.views) > 1
+    def is_long(self) -> bool:
+        """Whether it has more characters than lamps, mouths and fences pass for, and was found more than once."""
+        view = self.view
+        return len(self.views) > 1 and len(view.line.character_polygons) > _FEW and view.length > _FEW * view.height
 
     @property
-    def is_long(self) -> bool:
-        """Whether it is confirmed, and has more characters than lamps, mouths and fences pass for."""
-        view = self.view
-        return self.is_confirmed and len(view.line.character_polygons) > _FEW and view.length > _FEW * view.height
+    def is_glimpse(self) -> bool:
+        """A lone character that was found once and never switched. A shape in the picture can pass for that much."""
+        is_switched = Edge.SWITCH in (self.opening, self.closing)
+        return len(self.views) == len(self.view.line.character_polygons) == 1 and not is_switched
 
     @property
     def is_legible(self) -> bool:
