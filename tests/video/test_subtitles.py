@@ -20,3 +20,11 @@ def test_a_lone_letter_that_comes_with_a_cut_must_be_found_twice(sightings):
     judge = Judge((640, 360), (0, 0, 640, 360))
     assert judge.proves(track(10, 2, Edge.SWITCH))
     assert judge.resembles(track(1, sightings, Edge.CUT)) == (sightings == 2)
+
+
+def test_one_slanted_view_of_a_lone_character_does_not_rule_it_out():
+    judge, level, slanted = Judge((640, 360), (0, 0, 640, 360)), track(1, 1, Edge.SWITCH), track(1, 1, Edge.SWITCH)
+    slanted.view.line.polygon = np.array([(300, 315), (320, 295), (340, 315), (320, 335)])
+    assert not judge.proves(slanted)
+    slanted.views += level.views
+    assert judge.proves(slanted)

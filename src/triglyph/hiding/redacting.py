@@ -21,6 +21,7 @@ from triglyph.hiding.search import (
     faint_lines,
     found_lines,
     large_lines,
+    narrow_lines,
     tiny_lines,
     visible_lines,
 )
@@ -108,7 +109,7 @@ class Redactor(Hider):
 
         lines, repeats = [line for line in visible if line.is_found or is_kept(line)], []
         covered = on_found_text | _covers([line for line in lines if not line.is_found], pixels.shape)
-        for search in (large_lines, tiny_lines, partial(faint_lines, visible=visible)):
+        for search in (large_lines, narrow_lines, tiny_lines, partial(faint_lines, visible=visible)):
             for line in search(self._detect, pixels, self.threshold):
                 window, own = local_mask(line.polygon, pixels.shape)
                 if np.count_nonzero(own & ~covered[window]) <= _LETTER_AREA * Band(line.polygon).height ** 2:

@@ -25,6 +25,8 @@ TALLEST_FAINT = 64  # pixels in a raised copy, whose window hollows out larger l
 CALM_SHARE = 0.75  # of a small faint line that is given the benefit of the doubt; a marker's edge may cross the rest
 _RIPPLES = 0.25  # how far round a character its ripples are strong, as a share of its narrower side
 SHRINK = 3  # from one copy to the next
+_MOST_STRETCHED = 600_000  # pixels; a larger image is flattened instead, which costs a quarter as much
+_MOST_FLATTENED = 2_500_000  # pixels; a larger image is mostly a page, where the copy would cost a fifth more time
 _SLICE_PIXELS = 2_000_000  # copied at once
 
 
@@ -67,9 +69,24 @@ def tiny_lines(detect: Detect, pixels: np.ndarray, threshold: float) -> Iterator
 def large_lines(detect: Detect, pixels: np.ndarray, threshold: float) -> Iterator[Sighting]:
     """The clear lines of a shrunken copy. At full size, large rough type falls to pieces and some are lost."""
     if min(pixels.shape[:2]) >= SHRINK * TALLEST_FAINT:
-        for line in detect(_shrunken(pixels), 1 - LEANING * (1 - threshold)).lines:
-            if len(line.character_polygons) > 2 and SHRINK * Band(line.polygon).height > TALLEST_ENLARGED:
+        for line in _clear_lines(detect, _shrunken(pixels), threshold):
+            if SHRINK * Band(line.polygon).height > TALLEST_ENLARGED:
                 yield Sighting(SHRINK * line.polygon, line.score)
+
+
+def narrow_lines(detect: Detect, pixels: np.ndarray, threshold: float) -> Iterator[Sighting]:
+    """The clear lines of a copy whose letters are twice as wide. Condensed capitals can pass for stripes."""
+    height, width = pixels.shape[:2]
+    if height * width > _MOST_FLATTENED:
+        return
+    size = (2 * width, height) if height * width < _MOST_STRETCHED else (width, -(-height // 2))
+    for line in _clear_lines(detect, cv2.resize(pixels, size, interpolation=cv2.INTER_AREA), threshold):
+        if Band(polygon := line.polygon * (width, height) / size).height > SMALL:
+            yield Sighting(polygon, line.score)
+
+
+def _clear_lines(detect: Detect, pixels: np.ndarray, threshold: float) -> list[Line]:
+    return [line for line in detect(pixels, 1 - LEANING * (1 - threshold)).lines if len(line.character_polygons) > 2]
 
 
 def faint_lines(detect: Detect, pixels: np.ndarray, threshold: float, visible: list[Sighting]) -> Iterator[Sighting]:

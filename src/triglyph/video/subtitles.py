@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from triglyph.video.search import View
 from triglyph.video.tracks import HEIGHT_RATIO, LONGEST_SUBTITLE, Edge, Track
 from triglyph.video.windows import Window, centre, usual_place
 
@@ -36,6 +37,12 @@ class _Style(NamedTuple):
         return bool(max(abs(y) / HEIGHT_RATIO, min(map(abs, offsets))) < other.height)
 
 
+def _is_level_or_upright(view: View) -> bool:
+    polygon = view.line.polygon
+    run = np.abs(polygon[len(polygon) // 2 - 1] - polygon[0])
+    return bool(run.min() < _MOST_SLANT * run.max() + view.height / 4)
+
+
 class Judge:
     def __init__(self, size: tuple[int, int], region: Window) -> None:
         self._size, self._places = size, [usual_place(window, size) for window in (region, (0, 0, *size))]
@@ -46,12 +53,9 @@ class Judge:
         return _Style(track.view.box, track.view.height, track.probes.light, is_centred)
 
     def could_be(self, track: Track) -> bool:
-        """Whether it is level or upright, and neither too tall nor too lasting."""
-        polygon, height = track.view.line.polygon, track.view.height
-        run = np.abs(polygon[len(polygon) // 2 - 1] - polygon[0])
-        is_straight = run.min() < _MOST_SLANT * run.max() + height / 4
-        is_modest = height < _TALLEST * max(self._size) and track.length < LONGEST_SUBTITLE
-        return bool(is_straight and is_modest)
+        """Whether it is neither too tall nor too lasting, and straight in a view: a lone character's slant varies."""
+        is_modest = track.view.height < _TALLEST * max(self._size) and track.length < LONGEST_SUBTITLE
+        return is_modest and any(map(_is_level_or_upright, track.views))
 
     def proves(self, track: Track) -> bool:
         """Whether a finished track is a subtitle by its own conduct. If so, its style is noted.
