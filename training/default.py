@@ -1,6 +1,6 @@
 """Rebuild the default model: `python -m training.default --data DATA`.
 
-It takes about four hours of one core, and 6 GB. Each step keeps its product in the work folder, so running it
+It takes about four hours of one core, and 10 GB. Each step keeps its product in the work folder, so running it
 again goes on from where it stopped.
 """
 

@@ -59,9 +59,9 @@ TRADES = {
     60_000: {"pages": 0.08, "scenes": 0.105, "rare": 0.06, "tables": 0.02},
     96_000: {"scenes": 0.085, "streets": 0.02},
     120_000: {"pages": 0.07, "rare": 0.045, "tables": 0.008, "streets": 0.007, "squares": 0.05},
-    STEPS: {"curved": 0.23, "scenes": 0.07, "rare": 0.03, "squares": 0.04, "devices": 0.015}
-    | {"ledgers": 0.04, "faint": 0.015, "footnotes": 0.015},
+    STEPS: {"curved": 0.23, "scenes": 0.07, "rare": 0.03, "squares": 0.04, "devices": 0.015},
 }
+TRADES[STEPS] |= {"ledgers": 0.04, "faint": 0.015, "footnotes": 0.015}
 _THICKENED_SHARE = 0.3  # of the late crops of handwriting
 _CLOSER = (1, 1, 1, 1.6, 2.5, 3.6)  # late views of `handwriting`, whose many hands are all of one size
 _CUT_OUT_SHARE = 0.05  # of the crops of photos
