@@ -1,11 +1,12 @@
-PYTHON ?= python3
+# ONNX Runtime and orjson have no build for Python 3.15 yet.
+PYTHON ?= $(or $(shell command -v python$(shell cat .python-version)),python3)
 BIN := .venv/bin
 LOWEST := build/lowest
 
 .PHONY: demo test test-lowest lint training-setup test-recipes
 
-.venv/ready: pyproject.toml requirements.txt
-	$(PYTHON) -m venv .venv
+.venv/ready: .python-version pyproject.toml requirements.txt
+	$(PYTHON) -m venv --clear .venv
 	$(BIN)/pip install --quiet --requirement requirements.txt
 	$(BIN)/pip install --quiet --no-deps --editable .
 	touch $@

@@ -82,7 +82,7 @@ def _row(name: str, test: str, pictures: Sequence[Picture], runs: Sequence[Decis
     """The mean over the runs. Masks are slow to compare, so the closed test does that only for a single run."""
     labels, figures = np.concatenate([picture.blob_labels for picture in pictures]), []
     for decisions in runs:
-        row = table_figures(labels, np.concatenate(list(map(accepted_blobs, pictures, decisions))))
+        row = table_figures(labels, np.concatenate(list(map(accepted_blobs, pictures, decisions, strict=True))))
         figures.append(row + (_mask_figures(pictures, decisions) if test == "open" or len(runs) == 1 else []))
     cells = [""] * 11
     for column, values in enumerate(np.transpose(figures)):
@@ -113,7 +113,7 @@ def _trainer_rows(
             runs = [[picture.trace.probabilities.of_components > THRESHOLD for picture in run] for run in scored]
             yield _row(trainer, test, pictures, runs)
             if test == "open" and "positive_weight" not in choice:
-                drawn[trainer] = list(map(accepted_blobs, pictures, runs[0]))
+                drawn[trainer] = list(map(accepted_blobs, pictures, runs[0], strict=True))
     draw_comparison(tests["open"], drawn).save(figure)
 
 

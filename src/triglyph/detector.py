@@ -35,7 +35,7 @@ class Detector:
                 raise
             raise ModelError(f"{model}: {error}") from error
 
-    def __reduce__(self) -> tuple[type["Detector"], tuple[Model, int]]:
+    def __reduce__(self) -> tuple[type[Detector], tuple[Model, int]]:
         return type(self), (self.model, self.threads)
 
     def detect(self, image: ImageSource, threshold: float = 0.5) -> Result:

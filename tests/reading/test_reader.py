@@ -40,7 +40,7 @@ def tight(picture):
 
 def is_nearly(read, text):
     """The fonts are new to it, so one character may be wrong."""
-    return len(read) == len(text) and sum(map(str.__ne__, read, text)) <= 1
+    return len(read) == len(text) and sum(map(str.__ne__, read, text, strict=True)) <= 1
 
 
 def letters(text, confidence=1.0):

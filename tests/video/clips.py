@@ -1,6 +1,5 @@
 """Render video clips whose cues are known."""
 
-import struct
 from fractions import Fraction
 from functools import cache
 from typing import NamedTuple
@@ -72,30 +71,21 @@ def write_clip(path, pictures, *, times=None, turns=0, codec="libx264", pixels="
     """`times` are in milliseconds. With `turns`, the pixels are stored turned, and the file says how to show them."""
     with av.open(str(path), "w", options=dict(container)) as file:
         settings = {"preset": "veryfast", "crf": "26", "g": "25"} if codec == "libx264" else {}
-        stream = file.add_stream(codec, RATE, options=settings | dict(options))
-        stream.pix_fmt, stream.thread_count = pixels, 1
+        stream = file.add_stream(codec, RATE, options=settings | dict(options), pix_fmt=pixels, thread_count=1)
+        if turns:
+            stream.set_display_rotation(90 * turns)
         if times is not None:
             stream.time_base = stream.codec_context.time_base = Fraction(1, 1000)
         for number, picture in enumerate(pictures):
             frame = av.VideoFrame.from_ndarray(np.ascontiguousarray(np.rot90(picture, -turns)), format="rgb24")
             if not number:
-                stream.width, stream.height = frame.width, frame.height
+                stream.codec_context.width, stream.codec_context.height = frame.width, frame.height
             frame.pts, frame.time_base = (
                 (number, Fraction(1, RATE)) if times is None else (times[number], Fraction(1, 1000))
             )
             file.mux(stream.encode(frame))
         file.mux(stream.encode())
-    if turns:
-        _state_turns(path, turns)
     return path
-
-
-def _state_turns(path, turns):
-    """Set the matrix in an MP4's track header, which older releases of PyAV cannot."""
-    content = bytearray(path.read_bytes())
-    cos, sin = (65536 * it for it in [(1, 0), (0, 1), (-1, 0), (0, -1)][turns])
-    struct.pack_into(">5i", content, content.rindex(b"tkhd") + 44, cos, -sin, 0, sin, cos)
-    path.write_bytes(content)
 
 
 def render(path, captions, frames, background=None, **options):

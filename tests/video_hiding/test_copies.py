@@ -181,3 +181,20 @@ def test_bad_arguments_are_refused_and_cost_nothing(tmp_path):
     with pytest.raises(triglyph.ImageError, match="path of a video"):
         triglyph.redact_video(source.read_bytes(), tmp_path / "b.mp4")
     assert list(listing(tmp_path)) == ["a.mp4"]
+
+
+@pytest.mark.parametrize("name", ["a.mp4", "a.mkv"])
+def test_wide_pixels_stay_wide_and_a_title_that_is_not_utf8_does_no_harm(tmp_path, name):
+    source, copy = tmp_path / name, tmp_path / f"copy-{name}"
+    with av.open(str(source), "w") as file:
+        file.metadata["title"] = "Caf?"
+        stream = file.add_stream("libx264", 25, width=64, height=48)
+        stream.codec_context.sample_aspect_ratio = Fraction(4, 3)
+        for _ in range(3):
+            file.mux(stream.encode(av.VideoFrame.from_ndarray(np.zeros((48, 64, 3), np.uint8))))
+        file.mux(stream.encode())
+    source.write_bytes(source.read_bytes().replace(b"Caf?", "Café".encode("latin-1")))
+    triglyph.erase_video(source, copy)
+    with av.open(str(copy)) as file:
+        assert file.streams.video[0].sample_aspect_ratio == Fraction(4, 3)
+        assert file.metadata["title"].startswith("Caf")

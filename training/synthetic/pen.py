@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Self
 
 import cv2
 import numpy as np
@@ -40,7 +41,7 @@ class Pen:
     def scale(self) -> np.ndarray:
         return self.em / EM * np.array([self.stretch, 1])
 
-    def in_style(self, style: str, script: str = "latin", **changes: object) -> "Pen":
+    def in_style(self, style: str, script: str = "latin", **changes: object) -> Self:
         """With a font from the families of a script or a style."""
         font = pick(self.rng, font_files(pick(self.rng, TRAINING_FAMILIES[style])))
         return replace(self, script=script, font=font, **changes)

@@ -3,11 +3,8 @@
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
-from typing import TypeVar
 
 import numpy as np
-
-T = TypeVar("T")
 
 SQUARE_SCRIPTS = {"chinese", "japanese", "korean"}
 SHAPED_SCRIPTS = {"arabic", "devanagari", "hebrew", "thai"}
@@ -28,7 +25,7 @@ _SYLLABLES = {  # consonants, and what may follow one
 }
 
 
-def pick(rng: np.random.Generator, choices: Sequence[T]) -> T:
+def pick[T](rng: np.random.Generator, choices: Sequence[T]) -> T:
     return choices[rng.integers(len(choices))]
 
 

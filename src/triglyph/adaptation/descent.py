@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,8 +19,6 @@ WARM_UP = 0.06  # of the steps
 BLENDS = (0.75, 0.5, 1.0)
 _MOMENTUM, _SIZE_MEMORY = 0.85, 0.99
 _CALIBRATION_INPUTS = 48
-
-Tuned = TypeVar("Tuned", bound=Network)
 
 
 class Minibatch(NamedTuple):
@@ -59,7 +57,7 @@ def _read_matrices(name: str, network: Network) -> Matrices:
     raise ModelError(f"the model is damaged: its {name} network has other layers than it describes")
 
 
-def tune(
+def tune[Tuned: Network](
     work: Work,
     name: str,
     network: Tuned,

@@ -35,7 +35,7 @@ class _NeuralAdapter:
     def tune(self, work: Work, pictures: Sequence[Picture], effort: float) -> Sequence[Preset]:
         locators = tune_locator(work, self.start.locator, pictures, effort)
         inspectors = tune_inspector(work, self.start.inspector, (self.start.locator, locators[0]), pictures, effort)
-        return list(map(NeuralPreset, locators, inspectors))
+        return list(map(NeuralPreset, locators, inspectors, strict=True))
 
     def views(self, pictures: Sequence[Picture]) -> Sequence[Picture]:
         return [pictures[index % len(pictures)] for index in range(VIEWS)]

@@ -18,7 +18,7 @@ _STRAY_OMISSIONS = 0.1  # of the pictures; so few may just be oversights
 
 
 def _word(rng: np.random.Generator) -> str:
-    letters = rng.choice([string.ascii_lowercase, string.ascii_uppercase, string.ascii_uppercase + string.digits])
+    letters = str(rng.choice([string.ascii_lowercase, string.ascii_uppercase, string.ascii_uppercase + string.digits]))
     return "".join(rng.choice(list(letters), rng.integers(3, 10)))
 
 

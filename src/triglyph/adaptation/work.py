@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import TypeVar
 from zlib import crc32
 
 import numpy as np
@@ -12,8 +11,6 @@ import numpy as np
 from triglyph.errors import import_extra
 
 Progress = Callable[[str, int, int], None]  # a stage's name, how much of it is done, and out of how much
-Item = TypeVar("Item")
-Answer = TypeVar("Answer")
 
 THREADS = 2  # on every machine, so that the work is shared out, and sums are rounded, in the same way
 
@@ -28,7 +25,7 @@ class Work:
         """Each piece of work has its own generator, so the order in which threads finish changes nothing."""
         return np.random.default_rng([self.seed, crc32(purpose.encode()), *place])
 
-    def each(
+    def each[Item, Answer](
         self, stage: str, task: Callable[[np.random.Generator, Item], Answer], items: Sequence[Item]
     ) -> Iterator[Answer]:
         """The answers in order. Closing the iterator cancels the tasks that have not begun."""

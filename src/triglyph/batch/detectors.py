@@ -39,12 +39,12 @@ class ModelChoice:
         path = Path(model).absolute()
         return cls(str(path), stamp(path))
 
-    def detector(self, threads: int = 1) -> "Detector":
+    def detector(self, threads: int = 1) -> Detector:
         return _load(self, threads)
 
 
 @lru_cache(maxsize=1)
-def _load(model: ModelChoice, threads: int) -> "Detector":
+def _load(model: ModelChoice, threads: int) -> Detector:
     from triglyph.detector import Detector
 
     detector = Detector(model.name, threads=threads)

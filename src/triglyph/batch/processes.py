@@ -51,7 +51,7 @@ class Workers:
             process.stdin.flush()
             while isinstance(answer := pickle.load(process.stdout), tuple):
                 task.progress(*answer)
-        except (EOFError, OSError, pickle.UnpicklingError):
+        except EOFError, OSError, pickle.UnpicklingError:
             code = _end(process)
             cause = signal.strsignal(-code) if code < 0 else f"exit code {code}"
             hint = ", perhaps for want of memory" if code == -9 else ""  # SIGKILL is how the system frees some

@@ -28,12 +28,12 @@ class RecognizerChoice:
         choice.recognizer()
         return choice
 
-    def recognizer(self) -> "Recognizer":
+    def recognizer(self) -> Recognizer:
         return _load(self)
 
 
 @lru_cache(maxsize=1)
-def _load(choice: RecognizerChoice) -> "Recognizer":
+def _load(choice: RecognizerChoice) -> Recognizer:
     from triglyph.reading import Recognizer
 
     return Recognizer(choice.file and choice.file[0])

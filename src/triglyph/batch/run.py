@@ -37,7 +37,7 @@ def usable_cores() -> int:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     try:
         quota, period = map(int, Path("/sys/fs/cgroup/cpu.max").read_text().split())
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return cores
     return min(cores, -(-quota // period))
 
@@ -191,7 +191,7 @@ class Batch:
             return cluster_pool(self._scheduler)
         return local_pool(self._workers if self.total > 1 or self._workers > 1 else 0)  # none starts until needed
 
-    def _open_journal(self) -> "Journal | None":
+    def _open_journal(self) -> Journal | None:
         from triglyph.batch.journal import Journal, JournalInUseError
 
         folder = self._file.parent if self._file else self._folders[0].path

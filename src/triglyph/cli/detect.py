@@ -90,7 +90,7 @@ def _names_a_file(output: Path | None, suffix: str) -> bool:
     return output is not None and (is_stream(output) or (output.suffix.lower() == suffix and not output.is_dir()))
 
 
-def _write_pdfs(batch_of: Callable[..., "Batch"], finder: "Finder", output: Path) -> None:
+def _write_pdfs(batch_of: Callable[..., Batch], finder: Finder, output: Path) -> None:
     from triglyph.batch.searchable import MakeSearchable
     from triglyph.formats.atomic import is_stream
 

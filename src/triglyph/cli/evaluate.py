@@ -62,8 +62,8 @@ def command(
     labelled = [read_set(path) for path in sets]  # first, so that a bad label does not cost a long run
     if predictions:
         paths = ([image.path for image in images] for images in labelled)
-        predictors = list(map(saved_predictions, predictions, paths))
-        predictors = list(map(with_masks, predictors, masks)) if masks else predictors
+        predictors = list(map(saved_predictions, predictions, paths, strict=True))
+        predictors = list(map(with_masks, predictors, masks, strict=True)) if masks else predictors
     else:
         predictors = [_detector(model, threshold)] * len(sets)
     worst_images = {name: WorstImages(worst) for name in names if overlays}
@@ -78,7 +78,7 @@ def command(
             kept.write(overlays / name, overwrite=overwrite, reads=reads)
 
 
-def _files_read(labelled: list[list["LabelledImage"]], labels: list[Path], masks: list[Path]) -> Iterator[Path]:
+def _files_read(labelled: list[list[LabelledImage]], labels: list[Path], masks: list[Path]) -> Iterator[Path]:
     from triglyph.formats.images import IMAGE_SUFFIXES
     from triglyph.formats.labels.folders import LABEL_SUFFIXES, walk
 
@@ -102,7 +102,7 @@ def _names(sets: list[Path]) -> list[str]:
     return [path.relative_to(common).as_posix() for path in paths]
 
 
-def _detector(model: str, threshold: float) -> "Predictor":
+def _detector(model: str, threshold: float) -> Predictor:
     from triglyph.detector import Detector
     from triglyph.evaluation import Prediction
 
@@ -112,10 +112,10 @@ def _detector(model: str, threshold: float) -> "Predictor":
 
 def _score(
     name: str,
-    images: list["LabelledImage"],
-    predict: "Predictor",
+    images: list[LabelledImage],
+    predict: Predictor,
     choice: UnitChoice,
-    worst_images: "WorstImages | None",
+    worst_images: WorstImages | None,
 ) -> dict:
     from rich.console import Console
     from rich.markup import escape

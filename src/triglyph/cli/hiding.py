@@ -34,7 +34,7 @@ Find = Annotated[
 ]
 
 
-def parse_regions(texts: Iterable[str] | None) -> tuple["Box", ...]:
+def parse_regions(texts: Iterable[str] | None) -> tuple[Box, ...]:
     boxes = []
     for text in texts or ():
         try:
@@ -67,7 +67,7 @@ def parse_find(texts: Iterable[str] | None) -> tuple[str, ...]:
     return names
 
 
-def finder_for(model: str, threshold: float, patterns: tuple[str, ...], recognizer: Path | None) -> "Finder":
+def finder_for(model: str, threshold: float, patterns: tuple[str, ...], recognizer: Path | None) -> Finder:
     from triglyph.batch.detection import Finder
     from triglyph.batch.detectors import ModelChoice
     from triglyph.batch.recognizers import RecognizerChoice
@@ -77,10 +77,10 @@ def finder_for(model: str, threshold: float, patterns: tuple[str, ...], recogniz
     return Finder(ModelChoice.of(model), threshold, RecognizerChoice.of(recognizer) if patterns else None)
 
 
-def run(batch: "Batch", unread_fate: str, write_report: Callable[[Iterable[str]], None] | None = None) -> None:
+def run(batch: Batch, unread_fate: str, write_report: Callable[[Iterable[str]], None] | None = None) -> None:
     """A copy that differs from what was asked for must not pass in silence."""
 
-    def noted(outcomes: Iterable["Outcome"]) -> Iterator["Outcome"]:
+    def noted(outcomes: Iterable[Outcome]) -> Iterator[Outcome]:
         for outcome in outcomes:
             hidden, unread, _, *left_out = outcome.value  # a resumed outcome may be from a release without the last
             for part in chain(*left_out):
@@ -98,7 +98,7 @@ def run(batch: "Batch", unread_fate: str, write_report: Callable[[Iterable[str]]
             deque(noted(outcomes), maxlen=0)
 
 
-def _report_rows(outcome: "Outcome") -> Iterator[str]:
+def _report_rows(outcome: Outcome) -> Iterator[str]:
     from triglyph.formats.fields import to_json
 
     for page, box, reason in outcome.value[2]:

@@ -18,7 +18,7 @@ _NAMES_IN_SUMMARY = 20
 
 
 @contextmanager
-def reported(batch: "Batch") -> Iterator[Iterator["Outcome"]]:
+def reported(batch: Batch) -> Iterator[Iterator[Outcome]]:
     """Run a batch and give its successful outcomes. If a file failed, the command exits with 1 after the block."""
     from triglyph.formats.images.quiet import quiet_decoders
 
@@ -27,7 +27,7 @@ def reported(batch: "Batch") -> Iterator[Iterator["Outcome"]]:
     failed: list[str] = []
     done = resumed = 0
 
-    def successes(advance: Callable[[], None]) -> Iterator["Outcome"]:
+    def successes(advance: Callable[[], None]) -> Iterator[Outcome]:
         nonlocal done, resumed
         for outcome in batch:
             advance()
@@ -80,7 +80,7 @@ def _printable(text: str) -> str:
 
 
 @contextmanager
-def _progress_bars(batch: "Batch") -> Iterator[Callable[[], None]]:
+def _progress_bars(batch: Batch) -> Iterator[Callable[[], None]]:
     """One for the files, if there are several, and one for each document or video that is under way."""
     if not sys.stderr.isatty():
         yield lambda: None

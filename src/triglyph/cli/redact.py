@@ -105,7 +105,7 @@ def _withdraw_all(paths: Iterable[Path], output: Path) -> None:
     _report(withdrawal, output)
 
 
-def _report(withdrawal: "Withdrawal", output: Path) -> None:
+def _report(withdrawal: Withdrawal, output: Path) -> None:
     if withdrawal.removed:
         note(str(output), f"earlier copies removed, since they may show more: {withdrawal.removed:,}")
     for path in withdrawal.kept():

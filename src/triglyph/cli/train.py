@@ -50,7 +50,7 @@ def command(
     print(_report(training, output))
 
 
-def _report(training: "Training", output: str) -> str:
+def _report(training: Training, output: str) -> str:
     learned, aside = len(training.learned_from), len(training.set_aside)
     lines = [f"Images: {learned:,} learned from, {aside:,} set aside"]
     if training.unused:
@@ -69,7 +69,7 @@ def _report(training: "Training", output: str) -> str:
 
 
 @contextmanager
-def _shown_progress() -> Iterator["Progress"]:
+def _shown_progress() -> Iterator[Progress]:
     """A bar on a terminal, and elsewhere a line as each stage begins."""
     from rich.console import Console
     from rich.progress import Progress as Bars

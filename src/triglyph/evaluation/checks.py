@@ -30,7 +30,7 @@ def checked_polygon(polygon: np.ndarray) -> np.ndarray:
     """(n, 2) floats."""
     try:
         points = np.asarray(polygon, float)
-    except (ValueError, TypeError, OverflowError):
+    except ValueError, TypeError, OverflowError:
         raise OptionError(
             f"a polygon must be x, y pairs of numbers, which this {type(polygon).__name__} is not"
         ) from None

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
 
 from triglyph.errors import LabelError
 from triglyph.evaluation.scores import Prediction
@@ -17,10 +16,9 @@ from triglyph.formats.labels.matching import ICDAR_PREFIX, NameIndex
 from triglyph.formats.masks import read_mask
 
 Predictor = Callable[[Path], Prediction]
-Value = TypeVar("Value")
 
 
-def _only_match(index: NameIndex[Value], image: Path, source: Path, what: str) -> Value:
+def _only_match[Value](index: NameIndex[Value], image: Path, source: Path, what: str) -> Value:
     matches = index.closest(image.absolute())
     if len(matches) != 1:
         raise LabelError(f"{source} has {len(matches) or 'no'} {what} for {image}, where one is needed")

@@ -19,5 +19,5 @@ def markdown_table(summaries: dict[str, dict]) -> str:
     first, *widths = (max(3, *map(len, column)) for column in zip(*rows, strict=True))
     rows.insert(1, ["-" * first, *("-" * (width - 1) + ":" for width in widths)])
     return "\n".join(
-        f"| {' | '.join([title.ljust(first), *map(str.rjust, cells, widths)])} |" for title, *cells in rows
+        f"| {' | '.join([title.ljust(first), *map(str.rjust, cells, widths, strict=True)])} |" for title, *cells in rows
     )

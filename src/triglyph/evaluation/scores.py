@@ -31,7 +31,7 @@ class Prediction:
     mask: np.ndarray | None = field(default=None, repr=False)
 
     @classmethod
-    def of(cls, result: Result) -> "Prediction":
+    def of(cls, result: Result) -> Prediction:
         if not isinstance(result, Result):
             raise OptionError(f"expected a Result, not {type(result).__name__}")
         words = [polygon for line in result.lines for polygon in line.word_polygons]

@@ -55,7 +55,7 @@ def to_points(values: Any) -> np.ndarray:
     """Pairs or a flat list of coordinates, as (n, 2)."""
     try:
         points = np.array(values, float)
-    except (ValueError, TypeError):
+    except ValueError, TypeError:
         raise ValueError(f"points must be pairs of numbers, not {values!r:.60}") from None
     if not points.size or points.size % 2 or np.isnan(points).any() or (points.ndim != 1 and points.shape[-1] != 2):
         raise ValueError(f"points must be pairs of numbers, not {values!r:.60}")

@@ -121,7 +121,7 @@ def _load(fields: dict) -> Result:
         raise ValueError("the mask is not the size of its image")
     if (orientation := fields.get("orientation")) not in (None, 0, 90, 180, 270):
         raise ValueError(f"an orientation is 0, 90, 180 or 270, not {orientation!r}")
-    lines = tuple(map(_line, fields["lines"], _memberships(fields)))
+    lines = tuple(map(_line, fields["lines"], _memberships(fields), strict=True))
     return Result(lines, rle.decode(fields["mask"]), int(fields["page"]), orientation=orientation)
 
 

@@ -28,7 +28,7 @@ class Doubt(NamedTuple):
     texts: Sequence[str] | None  # None if too little is known
 
     @classmethod
-    def of(cls, band: Band, reading: Reading) -> "Doubt":
+    def of(cls, band: Band, reading: Reading) -> Doubt:
         length, read = band.length / band.height, reading.letters
         if not read:
             room = max(round(_CHARACTERS * length), 1)

@@ -41,7 +41,7 @@ class Flow:
     """The successors of lines that were read, by their indices. A column's next line is the one to its left."""
 
     def __init__(self, bands: Sequence[Band], lines: Sequence[Sequence[Letter]]) -> None:
-        self._left, self._right = np.array(list(map(heading, bands, lines)), complex).reshape(-1, 2).T
+        self._left, self._right = np.array(list(map(heading, bands, lines, strict=True)), complex).reshape(-1, 2).T
         self._length, self._height = np.abs(self._right - self._left), np.array([band.height for band in bands])
         self._direction = np.exp(1j * np.angle(self._right - self._left))
         doubled = (self._length * self._direction**2)[self._length > _STUBBY * self._height].sum()

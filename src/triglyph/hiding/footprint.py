@@ -43,7 +43,8 @@ def _logits(planes: np.ndarray, wanted: np.ndarray) -> np.ndarray:
 
 def _touched(pixels: np.ndarray, side: int, zones: Zones) -> np.ndarray:
     logits = _logits(outlook(pixels, shapes_of(pixels, side), zones, side), zones.reached)
-    count, marks = cv2.connectedComponents((logits > _TOUCHED).view(np.uint8))
+    count, labels = cv2.connectedComponents((logits > _TOUCHED).view(np.uint8))
+    marks = labels.astype(int)
     return (np.bincount(marks[zones.near & (logits > _SURE)], minlength=count) > 0)[marks]
 
 

@@ -66,7 +66,7 @@ def turned_lines(bands: Sequence[Band], lines: Sequence[Sequence[Letter]]) -> It
 
     Numbers and short words read well either way: 1689 on a page that is upside down is 6891.
     """
-    ends = np.array(list(map(heading, bands, lines)), complex).reshape(-1, 2)
+    ends = np.array(list(map(heading, bands, lines, strict=True)), complex).reshape(-1, 2)
     directions, weights = np.exp(1j * np.angle(ends[:, 1] - ends[:, 0])), np.array(list(map(len, lines)))
     for band, line, direction in zip(bands, lines, directions, strict=True):
         cosines = (directions * direction.conjugate()).real

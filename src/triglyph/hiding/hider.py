@@ -70,7 +70,7 @@ class Hidden(NamedTuple):
 def _checked_boxes(region: Box | Sequence[Box]) -> np.ndarray:
     try:
         boxes = np.atleast_2d(np.array(region, float))
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         boxes = np.empty((0, 0))
     if boxes.shape[1:] != (4,) or not len(boxes) or not (boxes[:, 2:] > boxes[:, :2]).all():
         given = " ".join(str(region).split())

@@ -71,7 +71,7 @@ def _colour_bins(pixels: np.ndarray) -> np.ndarray:
 
 def _commonness(bins: np.ndarray, among: np.ndarray) -> np.ndarray:
     """For each pixel, the logarithm of its colour's share of some pixels, as a byte."""
-    shares = np.bincount(bins[among], minlength=16**3) / max(np.count_nonzero(among), 1)
+    shares = np.bincount(bins[among], minlength=16**3) / max(int(np.count_nonzero(among)), 1)
     return (240 + 32 * np.log(shares + _RARE)).astype(np.uint8).take(bins)
 
 
@@ -79,6 +79,6 @@ def outlook(pixels: np.ndarray, shapes: np.ndarray, zones: Zones, side: int) -> 
     """(height, width, PLANES) uint8."""
     bins, logits = _colour_bins(pixels), cv2.LUT(shapes, VALUE)
     colours = _commonness(bins, zones.near & (logits > _SURE)), _commonness(bins, zones.reached & (logits < 0))
-    zone = sum(it.view(np.uint8) for it in zones) * np.uint8(80)
+    zone = np.sum(zones, axis=0, dtype=np.uint8) * np.uint8(80)
     scale = np.full_like(shapes, round(128 + 48 * np.log2(min(side, _COARSEST) / SQUARE)))
     return cv2.merge([*cv2.split(pixels), shapes, *colours, zone, scale])

@@ -23,7 +23,7 @@ class Spelling(NamedTuple):
     text: str
     owners: tuple[int, ...]  # each character's letter, counted through the page
 
-    def part(self, start: int, stop: int | None = None) -> "Spelling":
+    def part(self, start: int, stop: int | None = None) -> Spelling:
         return Spelling(self.text[start:stop], self.owners[start:stop])
 
 

@@ -7,12 +7,9 @@ cannot allocate or raise. The globals that it names are frozen when it is compil
 import threading
 from collections.abc import Callable
 from types import CodeType, FunctionType
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numpy as np
-
-Function = TypeVar("Function", bound=Callable[..., object])
-Written = TypeVar("Written")
 
 _loading = threading.Lock()
 
@@ -88,12 +85,12 @@ def describe(value: object) -> str:
     return getattr(value, "__name__", None) or repr(value)
 
 
-def kernel(function: Function) -> Function:
+def kernel[Function: Callable[..., object]](function: Function) -> Function:
     """Compile on first use, keep the result on disk, and let other threads run meanwhile."""
     return cast(Function, Kernel(cast(FunctionType, function)))
 
 
-def inner(function: Function) -> Function:
+def inner[Function: Callable[..., object]](function: Function) -> Function:
     """For a function that only kernels call."""
     return cast(Function, Inner(cast(FunctionType, function)))
 
@@ -104,7 +101,7 @@ def squared(value: float) -> float:
     return value * value
 
 
-def with_room(write: Callable[[int], tuple[int, Written]], room: int) -> Written:
+def with_room[Written](write: Callable[[int], tuple[int, Written]], room: int) -> Written:
     """Kernels allocate nothing: they write while there is room, and count what they had to write.
 
     `write` makes arrays of a given length, runs one, and returns that count and the arrays. It is run again if need be.

@@ -20,7 +20,7 @@ class TextLayer(NamedTuple):
     words: int
 
     @classmethod
-    def of(cls, runs: Sequence[Run], size: tuple[int, int], to_page: Matrix, font_name: str = "") -> "TextLayer":
+    def of(cls, runs: Sequence[Run], size: tuple[int, int], to_page: Matrix, font_name: str = "") -> TextLayer:
         """`size` is the width and height of the pixels that the runs lie on."""
         codes = font.codes_for(" " + "".join(run.text for run in runs))
         characters = "".join(codes)

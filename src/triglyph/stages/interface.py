@@ -1,7 +1,7 @@
 """The stages that each preset does in its own way."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Protocol, TypeVar
+from typing import Protocol
 
 import numpy as np
 
@@ -11,11 +11,9 @@ from triglyph.stages.components import Components
 from triglyph.stages.scoring import Probabilities
 
 Mapper = Callable[[Callable, Iterable], Iterator]  # `map`, perhaps on several threads
-ItsAreas = TypeVar("ItsAreas", bound=Bands)
-ItsComponents = TypeVar("ItsComponents", bound=Components)
 
 
-class Stages(Protocol[ItsAreas, ItsComponents]):
+class Stages[ItsAreas: Bands, ItsComponents: Components](Protocol):
     """Images are (height, width, 3) uint8 RGB. No stage keeps anything from one image to the next."""
 
     measured: Sequence[str]  # the names of its components' `measured` columns

@@ -63,7 +63,7 @@ class Watcher:
             return []
         is_busy = fresh > 0
         count, labels, stats, _ = cv2.connectedComponentsWithStats(cv2.dilate(is_busy.view(np.uint8), _CONTEXT))
-        crowds = stats[np.bincount(labels[is_busy], fresh[is_busy], count) >= _LEAST_IN_CROWD, :4]
+        crowds = stats[:, :4][np.bincount(labels[is_busy].astype(int), fresh[is_busy], count) >= _LEAST_IN_CROWD]
         corners = np.hstack([crowds[:, :2], crowds[:, :2] + crowds[:, 2:]])
         return list(map(tuple, np.rint(self._scale * corners).astype(int).tolist()))
 

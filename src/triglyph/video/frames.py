@@ -68,6 +68,11 @@ class Frame:
         levels = np.frombuffer(picture.planes[0], np.uint8).reshape(height, -1)[:, :width]
         return self.turn(tone_mapped(levels, self.transfer, 16, 235))
 
+    def release(self) -> Any:
+        """The picture, for editing. FFmpeg cannot make it writable while `luma` looks into it."""
+        vars(self).pop("luma", None)
+        return self.picture
+
     def rgb(self) -> np.ndarray:
         """(height, width, 3) bytes, as displayed."""
         return np.ascontiguousarray(self.turn(tone_mapped(self._converted("rgb24").to_ndarray(), self.transfer)))
@@ -84,7 +89,7 @@ class Video:
         try:
             # Neither the name nor a playlist in the file may lead FFmpeg onto a network.
             options = {"protocol_whitelist": "file"}
-            self._container = self._av.open(f"file:{self.path}", container_options=options, metadata_errors="replace")
+            self._container = self._av.open(f"file:{self.path}", container_options=options)
         except OSError as error:
             raise ImageError(f"{path}: {error.strerror}") from error
         except self._av.FFmpegError as error:
@@ -93,7 +98,7 @@ class Video:
         if stream is None or stream.codec_context is None or stream.disposition & stream.disposition.attached_pic:
             self._container.close()
             raise ImageError(f"{path}: the file has no video that can be decoded")
-        stream.thread_type = "AUTO"
+        stream.codec_context.thread_type = "AUTO"
         self._origin = (self._container.start_time or 0) / self._av.time_base
         self.duration: float | None = self._container.duration and self._container.duration / self._av.time_base
         # Broadcast and raw streams have no header: their clock may jump, and their duration is a guess.

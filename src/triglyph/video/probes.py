@@ -88,7 +88,7 @@ class Probes:
         is_flawed = worst >= max(_LEAST_FLAW * count / self.squares, _FEWEST / 3)
         return Match(lost / count, lost > _MOST * count, is_flawed, changed < _LEAST_FLAW * count, flags)
 
-    def of_ink(self, still: Frame, bare: Frame | None) -> "Probes":
+    def of_ink(self, still: Frame, bare: Frame | None) -> Probes:
         """Less those on the picture: they differ in a frame that shows the line, or hold in one that does not."""
         is_kept = ~self.match(still).flags[1] & (self.match(bare).flags[0] if bare else True)
         return Probes(self.table[is_kept], self.squares) if is_kept.sum() >= _FEWEST else self

@@ -49,7 +49,7 @@ class View:
     def _reading_at(self, line: Line) -> Reading:
         return _own_reader().read_line(self.strip, line.polygon - (0, self.strip_top))
 
-    def reads_like(self, other: "View") -> bool | None:
+    def reads_like(self, other: View) -> bool | None:
         """Whether two frames have the same text in the place of the longer line. None if the reader cannot tell."""
         place = max(self, other, key=lambda view: view.length).line
         one, two = (view._reading_at(place).letters for view in (self, other))

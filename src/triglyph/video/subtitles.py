@@ -26,11 +26,11 @@ class _Style(NamedTuple):
     light: float
     is_centred: bool
 
-    def looks_like(self, other: "_Style") -> bool:
+    def looks_like(self, other: _Style) -> bool:
         is_of_size = 1 / HEIGHT_RATIO < self.height / other.height < HEIGHT_RATIO
         return is_of_size and abs(self.light - other.light) < _LIGHT_STEP
 
-    def sits_like(self, other: "_Style") -> bool:
+    def sits_like(self, other: _Style) -> bool:
         """In its row or the next, and aligned with it."""
         x, y = np.subtract(centre(self.box), centre(other.box))
         offsets = [x] if other.is_centred else np.subtract(self.box, other.box)[::2]

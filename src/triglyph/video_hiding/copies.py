@@ -56,9 +56,7 @@ def write_copy(
         frames = intact_frames(video)
         first = next(frames)
         # A second reader, for the other streams: the picture may be held back by the editor for any time.
-        original = stack.enter_context(
-            av.open(f"file:{source}", container_options={"protocol_whitelist": "file"}, metadata_errors="replace")
-        )
+        original = stack.enter_context(av.open(f"file:{source}", container_options={"protocol_whitelist": "file"}))
         kind = container_for(target)
         output = stack.enter_context(av.open(f"file:{target}", "w", kind, container_options=_MUXING.get(kind, {})))
         streams, picture_stream = Streams(original, output, only_sound=is_bare), original.streams.best("video")
@@ -69,7 +67,7 @@ def write_copy(
             else:
                 streams.add(stream)
         origin, shifts = (original.start_time or 0) / av.time_base, [0.0]
-        for frame, planes in editor(chain([first], frames), lambda frame: Planes(encoder.converted(frame.picture))):
+        for frame, planes in editor(chain([first], frames), lambda frame: Planes(encoder.converted(frame.release()))):
             picture, start = planes.picture if planes else encoder.converted(frame.picture), origin + frame.start
             shift = shifts[-1] if picture.pts is None else start - picture.pts * picture_stream.time_base
             if abs(shift - shifts[-1]) > LEAP:

@@ -55,7 +55,7 @@ class Cover:
     def outline_shape(self) -> shapely.Geometry:
         return shapely.make_valid(shapely.polygons(self.outline + self.patch.corner))
 
-    def followed(self, luma: np.ndarray, scroll: int, time: float) -> list["Cover"]:
+    def followed(self, luma: np.ndarray, scroll: int, time: float) -> list[Cover]:
         if patches := self.patch.followed(luma, scroll):
             return [replace(self, patch=patch, lost_at=None) for patch in patches]
         lost_at = time if self.lost_at is None else self.lost_at

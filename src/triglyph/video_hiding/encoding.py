@@ -48,16 +48,17 @@ class Encoder:
             thread_count=threads,
             **{tag: getattr(model, tag) for tag in ("colorspace", "color_range", "color_trc", "color_primaries")},
         )
-        if first.colorspace == model.colorspace and original.colorspace != _RGB:
-            stream.colorspace = original.colorspace  # a frame does not tell of a matrix that FFmpeg cannot convert
-        stream.sample_aspect_ratio = original.sample_aspect_ratio or Fraction(1)
+        codec, matrix = stream.codec_context, original.codec_context.colorspace
+        if first.colorspace == model.colorspace and matrix != _RGB:
+            codec.colorspace = matrix  # a frame does not tell of a matrix that FFmpeg cannot convert
+        codec.sample_aspect_ratio = original.sample_aspect_ratio or Fraction(1)
         if name == "libx265" and output.format.name in ("mp4", "mov"):
-            stream.codec_tag = "hvc1"  # Apple's players refuse the default
-        if (matrix := first.side_data.get("DISPLAYMATRIX")) is not None:
-            stream.set_display_matrix(np.frombuffer(bytes(matrix), np.int32).tolist())
-        self._tick = stream.codec_context.time_base
+            codec.codec_tag = "hvc1"  # Apple's players refuse the default
+        if (turn := first.side_data.get("DISPLAYMATRIX")) is not None:
+            stream.set_display_matrix(np.frombuffer(bytes(turn), np.int32).tolist())
+        self._tick = codec.time_base
         self.left_out = ["transparency"] * _has_alpha(first, original)
-        self.left_out += ["the shape of its pixels"] * (is_webm and stream.codec_context.sample_aspect_ratio != 1)
+        self.left_out += ["the shape of its pixels"] * (is_webm and codec.sample_aspect_ratio != 1)
 
     def converted(self, picture: Any) -> Any:
         """The frame in the size and layout that are encoded. Nearly always, that is the frame itself."""

@@ -69,18 +69,18 @@ class Holed:
         np.copyto(cut_out(self.doubt, window), _CAREFUL_SHARE * doubt if carefully else doubt, where=hole)
         self.openings.append(Opening(context, window, is_clear))
 
-    def learn_from_next(self, other: "Holed", flow: cv2.DISOpticalFlow) -> None:
+    def learn_from_next(self, other: Holed, flow: cv2.DISOpticalFlow) -> None:
         for opening in self.openings:
             if opening.context not in self._moves:
                 self._moves[opening.context] = self._motion(other, opening.context, flow)
             self._learn(other, opening, self._moves[opening.context])
 
-    def learn_from_last(self, other: "Holed", flow: cv2.DISOpticalFlow) -> None:
+    def learn_from_last(self, other: Holed, flow: cv2.DISOpticalFlow) -> None:
         for opening in self.openings:
             known = other._moves.get(opening.context)
             self._learn(other, opening, self._motion(other, opening.context, flow) if known is None else -known)
 
-    def _motion(self, other: "Holed", context: Window, flow: cv2.DISOpticalFlow) -> np.ndarray:
+    def _motion(self, other: Holed, context: Window, flow: cv2.DISOpticalFlow) -> np.ndarray:
         """How far each cell has moved in another frame. In a hole, the ground moves as it does round about."""
         holes = (cut_out(self.doubt, context) > 0) | (cut_out(other.doubt, context) > 0)
         is_clear, is_seen = _clear_cells(holes), _clear_cells(holes, _CELL // 2).view(np.uint8)
@@ -96,7 +96,7 @@ class Holed:
         moves[np.abs(moves) < _LEAST_MOVE] = 0
         return smooth_fill(moves, cv2.erode(is_clear.view(np.uint8), np.ones((3, 3), np.uint8)))
 
-    def _learn(self, other: "Holed", opening: Opening, moves: np.ndarray) -> None:
+    def _learn(self, other: Holed, opening: Opening, moves: np.ndarray) -> None:
         context, window, is_clear = opening
         part = left, top, right, bottom = _shifted(window, -context[0], -context[1])
         sources = cut_out(cv2.resize(moves, sides(context)), part).copy()

@@ -45,8 +45,9 @@ class Streams:
             self.describe(stream, copy)
         elif stream.type == "audio" and stream.codec_context is not None:
             name = "libopus" if self._output.format.name == "webm" else "aac"
-            layout = f"{stream.channels}c"  # the usual one of so many channels; old files state none
-            copy = self._output.add_stream(name, _SOUND_RATE, layout=layout, bit_rate=_SOUND_BITS * stream.channels)
+            channels = stream.codec_context.channels
+            layout = f"{channels}c"  # the usual one of so many channels; old files state none
+            copy = self._output.add_stream(name, _SOUND_RATE, layout=layout, bit_rate=_SOUND_BITS * channels)
             self._copies[stream.index] = self._encoded[stream.index] = copy
             self.describe(stream, copy)
         else:
@@ -102,7 +103,7 @@ class Streams:
         return "timecode" in stream.metadata or (stream.name == "bin_data" and bool(self._source.chapters()))
 
     def _cover(self, stream: Any) -> bytes:
-        with self._av.open(self._source.name, metadata_errors="replace") as again:
+        with self._av.open(self._source.name) as again:
             return bytes(next(again.demux(again.streams[stream.index])))
 
     def _fits(self, stream: Any) -> bool:
@@ -114,6 +115,6 @@ class Streams:
                 trial.add_stream("libvpx-vp9" if trial.format.name == "webm" else "mpeg4", width=16, height=16)
                 trial.add_stream_from_template(stream, opaque=True).disposition = int(stream.disposition)
                 trial.start_encoding()
-        except (ValueError, self._av.FFmpegError):
+        except ValueError, self._av.FFmpegError:
             return False
         return True

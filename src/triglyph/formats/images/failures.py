@@ -24,7 +24,7 @@ def decoding() -> Iterator[None]:
     try:
         with own_limits:
             yield
-    except (TriglyphError, MemoryError, ImportError):
+    except TriglyphError, MemoryError, ImportError:
         raise
     except Exception as error:  # on damaged data, decoders raise anything from SyntaxError to KeyError
         raise _explained(error) from error

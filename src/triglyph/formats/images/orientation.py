@@ -13,7 +13,7 @@ def orientation(image: Image.Image) -> int:
     """From 1 to 8. Like a viewer, this takes an image with damaged metadata to be upright."""
     try:
         value = image.getexif().get(ExifTags.Base.Orientation, 1)
-    except (SyntaxError, ValueError, TypeError, struct.error):
+    except SyntaxError, ValueError, TypeError, struct.error:
         return 1
     return int(value) if value in ORIENTATIONS else 1
 

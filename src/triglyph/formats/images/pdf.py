@@ -93,7 +93,7 @@ class PdfDecoder:
             if len(objects.pages) == self._count:
                 return objects
             objects.close()
-        except (self._pikepdf.PdfError, self._pikepdf.PasswordError):
+        except self._pikepdf.PdfError, self._pikepdf.PasswordError:
             pass
         self._pdf.save(mended := io.BytesIO())
         return self._pikepdf.open(mended, inherit_page_attributes=False)

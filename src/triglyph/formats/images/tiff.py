@@ -1,8 +1,12 @@
 """Decode the pages of a TIFF."""
 
+import logging
 import math
 import os
 import struct
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from typing import BinaryIO
 
@@ -96,18 +100,36 @@ class TiffDecoder:
             return imagecodecs.tiff_decode(self._content, index=page.index)[:, :, None]
         if not self._has_all_segments(page):
             raise damaged("some of its pixels are missing")
-        planes = page.asarray(squeeze=False, maxworkers=1, buffersize=_READ_BYTES)[:, 0]
+        with _refusing_padding():
+            planes = page.asarray(squeeze=False, maxworkers=1, buffersize=_READ_BYTES)[:, 0]
         return planes[0] if len(planes) == 1 else np.moveaxis(planes[..., 0], 0, -1)
 
     def _has_all_segments(self, page: TiffPage) -> bool:
-        """tifffile leaves a missing strip black, and the JPEG decoder makes up the end of a short one."""
+        """tifffile leaves a missing strip black, and makes up the end of one that the file cuts off."""
         ends = (offset + length for offset, length in zip(page.dataoffsets, page.databytecounts, strict=False))
-        is_cut = page.compression in TIFF.IMAGE_COMPRESSIONS and max(ends, default=0) > self._tiff.filehandle.size
+        is_cut = page.compression != COMPRESSION.NONE and max(ends, default=0) > self._tiff.filehandle.size
         return any(page.dataoffsets) and len(page.dataoffsets) >= math.prod(page.chunked) and not is_cut
 
     def _drawn_by_libtiff(self, page: TiffPage, turn: int) -> np.ndarray:
         drawn = imagecodecs.tiff_decode(self._content, index=page.index, asrgb=True)[:, :, :3]
         return turn_pixels(drawn, turn - 4 if swaps_sides(turn) else turn)  # undo its flips: it never transposes
+
+
+@contextmanager
+def _refusing_padding() -> Iterator[None]:
+    """tifffile pads a strip that holds too few pixels, and only logs that."""
+    logger, thread = logging.getLogger("tifffile"), threading.get_ident()
+
+    def refuse(record: logging.LogRecord) -> bool:
+        if record.levelno >= logging.ERROR and threading.get_ident() == thread:
+            raise damaged("some of its pixels are missing")
+        return True
+
+    logger.addFilter(refuse)
+    try:
+        yield
+    finally:
+        logger.removeFilter(refuse)
 
 
 def _needs_libtiff(page: TiffPage) -> bool:

@@ -4,14 +4,13 @@ import json
 import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from triglyph.errors import LabelError
 from triglyph.formats.fields import BAD_VALUE, describe
 
 _LINE_BREAK = re.compile(r"\r*\n|\r")  # not splitlines(), which also breaks inside a transcription
 _BETWEEN_ITEMS = re.compile(r"[\s,]*")
-Item = TypeVar("Item")
 
 
 def read_text(path: Path) -> str:
@@ -42,7 +41,7 @@ class JsonFile:
     def has(self, *keys: str) -> bool:
         return isinstance(self.value, dict) and all(key in self.value for key in keys)
 
-    def convert(self, key: str, converter: Callable[[Any], Item]) -> list[Item]:
+    def convert[Item](self, key: str, converter: Callable[[Any], Item]) -> list[Item]:
         """Convert each item of a top-level list."""
         if not isinstance(self.value[key], list):
             raise LabelError(f"{self.path}:1: {key!r} must be a list")

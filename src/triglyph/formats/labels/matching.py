@@ -5,11 +5,9 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Generic, TypeVar
 
 from triglyph.formats.images import IMAGE_SUFFIXES
 
-Value = TypeVar("Value")
 _DEEPEST_MATCH = 6  # folders
 ICDAR_PREFIX = re.compile("^(gt|res)_")
 
@@ -26,7 +24,7 @@ def _endings(stem: str, folders: list[str]) -> list[tuple[str, ...]]:
     return [(stem, *folders[:depth]) for depth in range(min(len(folders), _DEEPEST_MATCH), -1, -1)]
 
 
-class NameIndex(Generic[Value]):
+class NameIndex[Value]:
     """Values by the path of an image. Names match on their stem; the folders and the suffix choose among equals."""
 
     def __init__(self, named: Iterable[tuple[str | Path, Value]]) -> None:

@@ -8,7 +8,7 @@ of their pixels are ink, with its verdicts on each column.
 import math
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Generic, NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,8 +20,6 @@ LOCATOR_CELL, CORE_STRIDE = 4, 2  # px; the core has a logit for each quarter of
 CORE_HALF_HEIGHT = 0.25  # in text heights
 CORE_TRIM = 0.25  # how far the core stops short of a line's end, in text heights
 
-Each = TypeVar("Each")
-
 
 class LocatorChannels(NamedTuple):
     core: slice
@@ -30,7 +28,7 @@ class LocatorChannels(NamedTuple):
     sin_double: int
 
 
-class Verdicts(NamedTuple, Generic[Each]):
+class Verdicts[Each](NamedTuple):
     """What the inspector says of each column, as logits."""
 
     text: Each

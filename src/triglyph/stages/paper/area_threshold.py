@@ -72,7 +72,8 @@ def _cut_area(image: np.ndarray, areas: EdgeClusters, index: int) -> _Cut | None
 
     count, labels, stats, _ = cv2.connectedComponentsWithStats(is_ink.view(np.uint8))
     is_image_border = np.array([left == 0, top == 0, right == image.shape[1], bottom == image.shape[0]])
-    is_kept = np.bincount(labels[is_ink], levels[is_ink], count) > _LEAST_DEPTH * ink_levels.mean() * stats[:, 4]
+    depths = np.bincount(labels[is_ink].astype(int), levels[is_ink], count)
+    is_kept = depths > _LEAST_DEPTH * ink_levels.mean() * stats[:, 4]
     is_kept[is_kept] = _may_be_characters(labels, stats, np.flatnonzero(is_kept), size, is_image_border)
     if not is_kept.any():
         return None

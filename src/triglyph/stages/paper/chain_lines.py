@@ -32,7 +32,7 @@ def chain_lines(components: Components, triples: np.ndarray, scores: np.ndarray)
     character_of_blob = _characters(components, group_bounds(owner, run_boxes, len(blob_scores)), best > 0)
     is_text = blob_scores[owner] > 0
     _, character_of_run = np.unique(character_of_blob[owner[is_text]], return_inverse=True)
-    count, run_boxes = character_of_run.max() + 1, run_boxes[is_text]
+    count, run_boxes = int(character_of_run.max()) + 1, run_boxes[is_text]
     boxes = group_bounds(character_of_run, run_boxes, count)
     sizes = np.bincount(character_of_run)
     character_scores = np.bincount(character_of_run, blob_scores[owner[is_text]]) / sizes

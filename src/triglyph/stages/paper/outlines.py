@@ -28,8 +28,9 @@ def find_outlines(image: np.ndarray, dx: np.ndarray, dy: np.ndarray, threshold: 
     is_large = (stats[:, 2:4].max(axis=1) >= _SMALLEST_SIDE) & (stats[:, 4] >= _FEWEST_PIXELS)
     is_large[0] = False
     at = np.flatnonzero(edges.view(bool))
-    at = at[is_large[labels.ravel()[at]]]
-    chain = (np.cumsum(is_large) - 1)[labels.ravel()[at]]
+    owners: np.ndarray = labels.ravel()
+    at = at[is_large[owners[at]]]
+    chain = (np.cumsum(is_large) - 1)[owners[at]]
     stats, centres, count = stats[is_large], centres[is_large], int(is_large.sum())
     y, x = np.divmod(at, image.shape[1])
     colours, along_x, along_y = (plane.reshape(-1, 3).take(at, axis=0).astype(np.float32) for plane in (image, dx, dy))
