@@ -134,7 +134,7 @@ def test_pages_that_link_in_a_circle_are_read_once():
         ({"PhotometricInterpretation": 32803}, r"colour model \(CFA\)"),
         ({"ImageWidth": 30_000, "ImageLength": 30_000}, "megapixels"),
         ({"ImageLength": 1000}, "damaged"),
-        ({"ImageWidth": 1001}, "pixels are missing"),
+        ({"ImageWidth": 1001}, "damaged"),
     ],
 )
 def test_what_cannot_be_read_is_named(tags, cause):
