@@ -37,7 +37,7 @@ LAYERS = (
     Layer("up2", "join2", 32, 32),
     pointwise("head", "up2", 32, rays.CHANNELS),
 )
-STEPS, BATCH, SHAPE = 16_000, 12, (80, 96)
+STEPS, BATCH, SHAPE = 56_000, 12, (80, 96)
 ROUND, SAMPLES = 500, 2000  # steps, and the samples that are made afresh for them
 LINES, PIXELS = 500, 320  # of a sample's holes, on which the loss is taken
 _GROUNDS = ["photo"] * 13 + ["cartoon"] * 3 + ["design"] * 2 + ["line art"] * 2
