@@ -38,6 +38,6 @@ lint: .venv/ready
 training-setup: .venv/ready
 	$(BIN)/pip install --quiet --requirement training/requirements.txt --requirement training/reader/requirements.txt
 
-# The recipes at a tiny scale. They need the fonts in training/fonts.txt.
+# The recipes at a tiny scale. They need Debian's unicode-data and the fonts in training/fonts.txt.
 test-recipes: training-setup
 	$(BIN)/pytest -q tests/recipes
